@@ -1,0 +1,15 @@
+import type { ReactNode } from 'react';
+import { settingsPages } from '@/components/shell/pages';
+import { PageHeader } from '@/components/ui/page';
+import { LinkTabs } from '@/components/ui/tabs';
+
+/** Settings pages have no header of their own: each is a list of Sections. */
+export default function SettingsLayout({ children }: { children: ReactNode }) {
+  return (
+    <>
+      <PageHeader title="Settings" />
+      <LinkTabs label="Settings" links={settingsPages} />
+      <div className="flex max-w-4xl flex-col gap-8">{children}</div>
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+'use client';
+
+import { ArrowUpRight, MessageCircle } from 'lucide-react';
+import Link from 'next/link';
+import { usePathname } from 'next/navigation';
+import { cn } from '@/components/ui/cn';
+import { currentLink } from '@/components/ui/tabs';
+import { pageGroups } from './pages';
+
+const pages = pageGroups.flatMap((group) => group.pages);
+const row = 'flex h-8 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:text-foreground max-lg:h-10';
+
+export function Navigation({ onNavigate }: { onNavigate: () => void }) {
+  const current = currentLink(usePathname(), pages);
+  return (
+    <nav aria-label="Console" className="flex flex-1 flex-col gap-4">
+      {pageGroups.map((group) => (
+        <div key={group.title} className="grid gap-px">
+          <p className="px-2 pb-1 text-muted text-xs">{group.title}</p>
+          {group.pages.map((page) => (
+            <Link
+              key={page.href}
+              href={page.href}
+              onClick={onNavigate}
+              aria-current={page === current ? 'page' : undefined}
+              className={cn(row, page === current && 'bg-surface text-foreground shadow-card ring-1 ring-border')}
+            >
+              <page.icon className="size-4" />
+              <span className="flex-1">{page.label}</span>
+            </Link>
+          ))}
+        </div>
+      ))}
+      <a href="/" target="_blank" rel="noopener" className={cn(row, 'mt-auto')}>
+        <MessageCircle className="size-4" />
+        <span className="flex-1">Open the chat</span>
+        <ArrowUpRight className="size-3.5" />
+      </a>
+    </nav>
+  );
+}

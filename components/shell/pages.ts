@@ -1,0 +1,54 @@
+import {
+  Activity,
+  BookOpen,
+  GitPullRequest,
+  Inbox,
+  LayoutDashboard,
+  Library,
+  Settings,
+  ShieldCheck,
+  Sparkles,
+  Ticket,
+  Wrench,
+} from 'lucide-react';
+
+/** The console's navigation, grouped by the job at hand. */
+export const pageGroups = [
+  {
+    title: 'Desk',
+    pages: [
+      { href: '/console', label: 'Overview', icon: LayoutDashboard },
+      { href: '/console/inbox', label: 'Inbox', icon: Inbox },
+      { href: '/console/approvals', label: 'Approvals', icon: ShieldCheck },
+      { href: '/console/tickets', label: 'Tickets', icon: Ticket },
+    ],
+  },
+  {
+    title: 'Agent',
+    pages: [
+      { href: '/console/runs', label: 'Runs', icon: Activity },
+      { href: '/console/knowledge', label: 'Knowledge', icon: BookOpen },
+      { href: '/console/skills', label: 'Skills', icon: Sparkles },
+      { href: '/console/tools', label: 'Tools', icon: Wrench },
+    ],
+  },
+  {
+    title: 'More',
+    pages: [
+      { href: '/catalogue', label: 'Catalogue', icon: Library },
+      { href: '/console/review', label: 'Code review', icon: GitPullRequest },
+      { href: '/console/settings', label: 'Settings', icon: Settings },
+    ],
+  },
+];
+
+export const settingsPages = [
+  { href: '/console/settings/models', label: 'Models' },
+  { href: '/console/settings/widget', label: 'Widget' },
+  { href: '/console/settings/desk', label: 'Desk' },
+  { href: '/console/settings/notifications', label: 'Notifications' },
+  { href: '/console/settings/limits', label: 'Limits' },
+  { href: '/console/settings/privacy', label: 'Privacy' },
+  { href: '/console/settings/keys', label: 'API keys' },
+  { href: '/console/settings/team', label: 'Team' },
+];

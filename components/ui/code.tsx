@@ -1,0 +1,64 @@
+'use client';
+
+import { Check, Copy } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import { Button } from './button';
+import { cn } from './cn';
+import { toast } from './toast';
+
+/** Copies `text`. It is an icon alone unless `children` give it a caption. */
+export function CopyButton({ text, label = 'Copy', children }: { text: string; label?: string; children?: string }) {
+  const [copied, setCopied] = useState(false);
+  useEffect(() => {
+    if (!copied) return;
+    const timer = setTimeout(() => setCopied(false), 1500);
+    return () => clearTimeout(timer);
+  }, [copied]);
+
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(text);
+      setCopied(true);
+    } catch {
+      toast.error('The browser does not allow copying here. Select the text and copy it.');
+    }
+  }
+
+  return (
+    <Button
+      size="sm"
+      variant={children ? 'secondary' : 'ghost'}
+      icon={copied ? Check : Copy}
+      aria-label={children ? undefined : label}
+      onClick={copy}
+    >
+      {children}
+    </Button>
+  );
+}
+
+/** Monospaced text that wraps, with a button to copy it. */
+export function CodeBlock({ children, className }: { children: string; className?: string }) {
+  return (
+    <div className="relative min-w-0 rounded-lg border bg-subtle">
+      <pre
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll long text
+        tabIndex={0}
+        className={cn(
+          'wrap-anywhere max-h-96 overflow-auto whitespace-pre-wrap py-2.5 pr-10 pl-3 font-mono text-xs/5',
+          className,
+        )}
+      >
+        {children}
+      </pre>
+      <div className="absolute top-1.5 right-1.5">
+        <CopyButton text={children} />
+      </div>
+    </div>
+  );
+}
+
+/** An id, name or path inside a sentence. */
+export function Code({ children }: { children: string }) {
+  return <code className="wrap-anywhere rounded bg-subtle px-1 py-0.5 font-mono text-xs">{children}</code>;
+}

@@ -1,0 +1,89 @@
+import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { createElement, Fragment, type ReactNode } from 'react';
+
+/** Draws a run of plain text; the chat uses it to turn `[1]` into a citation. */
+type RenderText = (text: string) => ReactNode;
+
+interface MarkdownProps {
+  children: string;
+  renderText?: RenderText;
+  className?: string;
+}
+
+/**
+ * Markdown from any source, safely. The parser's tokens become React elements and never HTML, so raw HTML shows as
+ * text, an image shows as its description and loads nothing, and only web, mail and phone addresses become links.
+ */
+export function Markdown({ children, renderText = (text) => text, className = '' }: MarkdownProps) {
+  const tokens = new Lexer({ gfm: true, breaks: true }).lex(children);
+  return <div className={`prose ${className}`}>{renderAll(tokens, renderText)}</div>;
+}
+
+/** Children passed as arguments need no keys; tokens have no identity but their position. */
+function inOrder(nodes: ReactNode[]): ReactNode {
+  return createElement(Fragment, null, ...nodes);
+}
+
+function renderAll(tokens: Token[], text: RenderText): ReactNode {
+  return inOrder(tokens.map((token) => render(token as MarkedToken, text)));
+}
+
+function render(token: MarkedToken, text: RenderText): ReactNode {
+  switch (token.type) {
+    case 'paragraph':
+      return <p>{renderAll(token.tokens, text)}</p>;
+    case 'heading':
+      return createElement(token.depth <= 2 ? 'h3' : 'h4', null, renderAll(token.tokens, text));
+    case 'blockquote':
+    case 'strong':
+    case 'em':
+    case 'del':
+      return createElement(token.type, null, renderAll(token.tokens, text));
+    case 'list': {
+      const items = inOrder(token.items.map((item) => createElement('li', null, renderAll(item.tokens, text))));
+      return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
+    }
+    case 'table':
+      return renderTable(token, text);
+    case 'link':
+      return renderLink(token);
+    case 'text':
+      return token.tokens ? renderAll(token.tokens, text) : text(token.text);
+    case 'code':
+      return <pre>{token.text}</pre>;
+    case 'codespan':
+      return <code>{token.text}</code>;
+    case 'image':
+    case 'escape':
+      return token.text;
+    case 'br':
+      return <br />;
+    case 'hr':
+      return <hr />;
+    case 'space':
+      return null;
+    default:
+      return text(token.raw);
+  }
+}
+
+function renderLink(token: Tokens.Link): ReactNode {
+  const caption = renderAll(token.tokens, (plain) => plain);
+  if (!/^(https?:\/\/|mailto:|tel:)/i.test(token.href)) return caption;
+  return (
+    <a href={token.href} target="_blank" rel="noopener noreferrer nofollow" className="link">
+      {caption}
+    </a>
+  );
+}
+
+function renderTable(table: Tokens.Table, text: RenderText): ReactNode {
+  const row = (cells: Tokens.TableCell[], tag: 'th' | 'td') =>
+    createElement('tr', null, ...cells.map((cell) => createElement(tag, null, renderAll(cell.tokens, text))));
+  return (
+    <table>
+      <thead>{row(table.header, 'th')}</thead>
+      <tbody>{inOrder(table.rows.map((cells) => row(cells, 'td')))}</tbody>
+    </table>
+  );
+}
