@@ -1,0 +1,133 @@
+import { sql } from 'drizzle-orm';
+import {
+  boolean,
+  doublePrecision,
+  index,
+  integer,
+  json,
+  pgTable,
+  primaryKey,
+  text,
+  uniqueIndex,
+} from 'drizzle-orm/pg-core';
+import type { Approval } from '@/lib/protocol/api/approvals';
+import type { Channel, Outcome, RunStatus, StopReason } from '@/lib/protocol/run';
+import { createdAt, moment } from './columns';
+
+export const conversations = pgTable(
+  'conversations',
+  {
+    id: text().primaryKey(),
+    /** `ownerOf(principal)`. */
+    owner: text().notNull(),
+    channel: text().$type<Channel>().notNull(),
+    turns: integer().notNull().default(0),
+    /** How many of its runs are working or queued. Only one works at a time. */
+    busy: integer().notNull().default(0),
+    /** A person has the conversation, so the agent says nothing. */
+    silenced: boolean().notNull().default(false),
+    createdAt: createdAt(),
+    updatedAt: createdAt(),
+    erasedAt: moment(),
+  },
+  (table) => [index().on(table.owner, table.id)],
+);
+
+export const conversationId = () =>
+  text()
+    .notNull()
+    .references(() => conversations.id, { onDelete: 'cascade' });
+
+/** One row a run. Apart from the lease, it is derived from the run's events and commits with them. */
+export const runs = pgTable(
+  'runs',
+  {
+    id: text().primaryKey(),
+    conversationId: conversationId(),
+    /** Its place in the conversation, from 1. A child run shares its parent's. */
+    turn: integer().notNull(),
+    parentId: text(),
+    owner: text().notNull(),
+    channel: text().$type<Channel>().notNull(),
+    skill: text().notNull(),
+    skillVersion: text().notNull(),
+    idempotencyKey: text(),
+    requestHash: text(),
+    status: text().$type<RunStatus>().notNull(),
+    stopReason: text().$type<StopReason>(),
+    kind: text().$type<Outcome['kind']>(),
+    needsHuman: boolean().notNull().default(false),
+    message: text(),
+    outcome: json().$type<Outcome>(),
+    inputTokens: integer().notNull().default(0),
+    outputTokens: integer().notNull().default(0),
+    costUsd: doublePrecision().notNull().default(0),
+    /** The number of its last event. */
+    seq: integer().notNull(),
+    /** It has work to do, and counts towards its conversation's `busy`. */
+    due: boolean().notNull(),
+    /** The instance that drives it. Every claim raises `epoch`, and every write checks it. */
+    heldBy: text(),
+    epoch: integer().notNull().default(0),
+    createdAt: createdAt(),
+    finishedAt: moment(),
+  },
+  (table) => [
+    index().on(table.conversationId, table.turn),
+    index().on(table.createdAt),
+    index('runs_due').on(table.conversationId).where(sql`due`),
+    index().on(table.parentId).where(sql`parent_id is not null`),
+    uniqueIndex('runs_idempotency').on(table.owner, table.idempotencyKey).where(sql`idempotency_key is not null`),
+  ],
+);
+
+export const runId = () =>
+  text()
+    .notNull()
+    .references(() => runs.id, { onDelete: 'cascade' });
+
+/** The log. An artifact's content is the payload of its `artifact.created` event. */
+export const events = pgTable(
+  'events',
+  {
+    runId: runId(),
+    seq: integer().notNull(),
+    type: text().notNull(),
+    at: moment().notNull(),
+    envelope: json().$type<Record<string, unknown>>().notNull(),
+    payload: json().$type<Record<string, unknown>>(),
+  },
+  (table) => [primaryKey({ columns: [table.runId, table.seq] })],
+);
+
+export const approvals = pgTable(
+  'approvals',
+  {
+    id: text().primaryKey(),
+    runId: runId(),
+    conversationId: conversationId(),
+    toolCallId: text().notNull(),
+    tool: text().notNull(),
+    arguments: json(),
+    digest: text().notNull(),
+    reason: text().notNull(),
+    status: text().$type<Approval['status']>().notNull().default('pending'),
+    decidedBy: text(),
+    note: text(),
+    createdAt: createdAt(),
+    expiresAt: moment().notNull(),
+    decidedAt: moment(),
+  },
+  (table) => [
+    index().on(table.status, table.id),
+    index().on(table.runId),
+    index().on(table.conversationId),
+    index().on(table.expiresAt).where(sql`status = 'pending'`),
+  ],
+);
+
+/** The verified text of a reply that is still being written, for streams on other instances. */
+export const drafts = pgTable('drafts', {
+  runId: runId().primaryKey(),
+  text: text().notNull(),
+});

@@ -1,0 +1,26 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+
+const here = fileURLToPath(import.meta.url);
+
+function findRoot(folder: string): string {
+  return existsSync(join(folder, 'package.json')) ? folder : findRoot(dirname(folder));
+}
+
+/** The folder that holds Vouch's own `package.json`, `skills/` and `db/migrations/`. */
+export const packageRoot = findRoot(dirname(here));
+
+/**
+ * The script for `new Worker()`, given its source path, such as `lib/knowledge/embedder.worker.ts`. The build puts
+ * it under `dist/` at the same path. When Vouch runs from source, the script loads the source through tsx.
+ */
+export function workerUrl(source: `${string}.worker.ts`): URL {
+  if (!here.endsWith('.ts')) return pathToFileURL(join(packageRoot, 'dist', source.replace(/\.ts$/, '.js')));
+  const script = `import { createRequire } from 'node:module';
+    import { pathToFileURL } from 'node:url';
+    const { register } = await import(pathToFileURL(createRequire(${JSON.stringify(here)}).resolve('tsx/esm/api')));
+    register({ tsconfig: ${JSON.stringify(join(packageRoot, 'tsconfig.json'))} });
+    await import(${JSON.stringify(pathToFileURL(join(packageRoot, source)))});`;
+  return new URL(`data:text/javascript,${encodeURIComponent(script)}`);
+}

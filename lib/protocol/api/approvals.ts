@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { endpoint, listOf, pageQuery } from '../endpoint';
+
+export const approvalStatus = z.enum(['pending', 'approved', 'rejected', 'expired', 'cancelled']);
+
+export const approval = z.object({
+  id: z.string(),
+  run_id: z.string(),
+  conversation_id: z.string(),
+  tool: z.string(),
+  /** Exactly what the tool will be given. Null after erasure. */
+  arguments: z.unknown(),
+  digest: z.string(),
+  reason: z.string(),
+  status: approvalStatus,
+  decided_by: z.string().nullable(),
+  note: z.string().nullable(),
+  created_at: z.string(),
+  expires_at: z.string(),
+});
+export type Approval = z.infer<typeof approval>;
+
+export const approvalFilter = pageQuery.extend({
+  status: approvalStatus.optional(),
+  conversation_id: z.string().max(64).optional(),
+});
+
+export const listApprovals = endpoint({
+  method: 'GET',
+  path: '/api/approvals',
+  summary: 'List approvals, newest first',
+  scope: 'approvals:decide',
+  query: approvalFilter,
+  response: listOf(approval),
+});
+
+export const approvalDecision = z.object({
+  decision: z.enum(['approve', 'reject']),
+  digest: z.string().max(200),
+  /** For staff only: neither the customer nor the model sees it. */
+  note: z.string().max(2000).optional(),
+});
+
+export const decideApproval = endpoint({
+  method: 'POST',
+  path: '/api/approvals/{id}/decision',
+  summary: 'Approve or reject, once',
+  scope: 'approvals:decide',
+  body: approvalDecision,
+  response: approval,
+});

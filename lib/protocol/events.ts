@@ -1,0 +1,170 @@
+import { z } from 'zod';
+import {
+  channel,
+  finishReason,
+  gate,
+  handOverReason,
+  language,
+  memory,
+  numberedPassage,
+  outcome,
+  outcomeKind,
+  runError,
+  stopReason,
+  toolEffect,
+} from './run';
+import { principal } from './scopes';
+
+/** Raised when an existing event changes shape. A new type does not raise it, as readers skip unknown types. */
+export const LOG_VERSION = 1;
+
+/** The envelope survives erasure. Whatever a person wrote, or derives from it, goes in the payload, which becomes null. */
+const event = <Type extends string, Envelope extends z.ZodRawShape, Payload extends z.ZodRawShape>(
+  type: Type,
+  envelope: Envelope,
+  payload: Payload,
+) =>
+  z.object({
+    seq: z.number(),
+    at: z.string(),
+    type: z.literal(type),
+    ...envelope,
+    payload: z.object(payload).nullable(),
+  });
+
+const text = z.string();
+const count = z.number();
+const json = z.unknown();
+const step = { iteration: count };
+const call = { ...step, tool_call_id: text, tool: text };
+const ending = {
+  stop_reason: stopReason,
+  kind: outcomeKind.nullable(),
+  needs_human: z.boolean(),
+  artifact_ids: z.array(text),
+};
+const ended = { outcome: outcome.nullable() };
+
+export const usage = z.object({ input_tokens: count, output_tokens: count, cost_usd: count });
+export type Usage = z.infer<typeof usage>;
+
+export const runEvent = z.discriminatedUnion('type', [
+  event(
+    'run.created',
+    { v: count, skill: text, skill_version: text, channel, language, principal, parent_id: text.optional() },
+    { message: text, input: json.optional() },
+  ),
+  event(
+    'turn.started',
+    {
+      skill_version: text,
+      /** The tools that the skill, the caller and the operator all allow, with their versions. */
+      tools: z.record(text, text),
+      /** The earlier turns in view: those from `from_turn` on, with unfinished runs read up to the given event. */
+      history: z.object({ from_turn: count, unfinished: z.record(text, count), stale_chunks: z.array(text) }),
+    },
+    { memory: memory.optional() },
+  ),
+  event('message.steered', {}, { message: text }),
+  event(
+    'retrieval.completed',
+    { ...step, tool_call_id: text.optional(), gate: gate.nullable(), duration_ms: count },
+    {
+      query: text,
+      /** What cleared the gate and reached the model. */
+      passages: z.array(numberedPassage),
+      /** The best of what did not. */
+      below_gate: z.array(z.object({ document_id: text, title: text, score: count })),
+    },
+  ),
+  event(
+    'model.completed',
+    {
+      ...step,
+      model: text,
+      request_hash: text,
+      finish_reason: finishReason,
+      usage,
+      usage_estimated: z.boolean(),
+      duration_ms: count,
+      calls: z.array(z.object({ tool_call_id: text, tool: text })),
+      declined: z.boolean(),
+      cited: z.array(count),
+    },
+    { text, reasoning: text.optional(), arguments: z.array(text) },
+  ),
+  event('model.failed', { ...step, model: text, error: runError, retry_in_ms: count.nullable() }, { detail: text }),
+  event(
+    'validation.failed',
+    { ...step, codes: z.array(text), error: runError },
+    { problems: z.array(z.object({ code: text, sentence: text, message: text })) },
+  ),
+  /** A call that code proposed, where `model.completed` holds those that a model proposed. */
+  event('tool.proposed', call, { arguments: text }),
+  event('policy.denied', { ...call, policy_decision: z.literal('deny'), reason: text, error: runError }, {}),
+  event(
+    'approval.requested',
+    { ...call, policy_decision: z.literal('ask'), reason: text, approval_id: text, digest: text, expires_at: text },
+    { arguments: json },
+  ),
+  event(
+    'approval.resolved',
+    {
+      tool_call_id: text,
+      approval_id: text,
+      decision: z.enum(['approve', 'reject', 'expire']),
+      decided_by: text.nullable(),
+    },
+    { note: text.optional() },
+  ),
+  event(
+    'tool.started',
+    { ...call, policy_decision: z.literal('allow'), reason: text, effect: toolEffect },
+    { arguments: json },
+  ),
+  event(
+    'tool.completed',
+    { ...call, duration_ms: count, usage: usage.optional() },
+    /** `notice` is a sentence of ours for the customer, such as a ticket's number. */
+    { result: json, notice: text.optional(), outcome: outcome.optional() },
+  ),
+  event('tool.failed', { ...call, error: runError, duration_ms: count }, { detail: text }),
+  event('tool.denied', { ...call, reason: z.enum(['rejected', 'expired']) }, {}),
+  event('tool.skipped', { ...call, reason: z.enum(['duplicate', 'run_ended']), same_as: text.optional() }, {}),
+  event('tool.unknown', { ...call, error: runError }, {}),
+  /** A child run waits for an approval, so this run waits too. */
+  event('child.waiting', { tool_call_id: text, child_run_id: text }, {}),
+  event('child.resumed', { child_run_id: text }, {}),
+  event('node.entered', { node: text }, { message: text.optional() }),
+  event('hook.applied', { hook: text, point: text }, { result: json }),
+  event('limit.reached', { stop_reason: stopReason, detail: text }, {}),
+  event('handoff.requested', { reason: handOverReason }, {}),
+  event('agent.silenced', {}, {}),
+  event('cancel.requested', { reason: z.enum(['cancelled', 'erased']) }, {}),
+  /** Another driver took the run over. `crashed` is false after a clean hand-over. */
+  event('run.resumed', { crashed: z.boolean() }, {}),
+  event('artifact.created', { artifact_ids: z.array(text), name: text, media_type: text }, { content: text }),
+  event('turn.completed', { ...step, usage }, {}),
+  event('run.completed', ending, ended),
+  event('run.failed', { ...ending, error: runError }, ended),
+  event('run.cancelled', ending, ended),
+]);
+
+export type RunEvent = z.infer<typeof runEvent>;
+export type EventType = RunEvent['type'];
+export type EventOf<Type extends EventType> = Extract<RunEvent, { type: Type }>;
+
+type Unstamped<Event> = Event extends unknown ? Omit<Event, 'seq' | 'at'> : never;
+/** An event before the log has given it a number and a time. */
+export type NewEvent = Unstamped<RunEvent>;
+
+export type TerminalEvent = EventOf<'run.completed' | 'run.failed' | 'run.cancelled'>;
+export const isTerminal = (event: { type: string }): event is TerminalEvent =>
+  event.type === 'run.completed' || event.type === 'run.failed' || event.type === 'run.cancelled';
+
+/** Live only. The draft becomes `draft.slice(0, offset) + text`, so an offset of 0 replaces it. */
+export interface TokenDelta {
+  type: 'token.delta';
+  offset: number;
+  text: string;
+}

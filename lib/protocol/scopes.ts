@@ -1,0 +1,40 @@
+import { z } from 'zod';
+
+export const scopeDescriptions = {
+  'runs:write': 'Start runs, and follow or cancel its own',
+  'runs:read': 'Read every run, with prompts and tool results',
+  'kb:read': 'Search and read public articles',
+  'kb:internal': 'Also read internal articles',
+  'kb:write': 'Import, edit and delete articles',
+  'ticket:write': 'Propose tickets and look up its own',
+  'orders:read': 'Use tools that look up business records',
+  'orders:write': 'Use tools that change business records',
+  'approvals:decide': 'See, approve and reject risky actions',
+  'desk:read': 'Read conversations, tickets and the overview',
+  'desk:write': 'Reply to customers and update tickets',
+  'skills:read': 'Read and download skills and their evaluations',
+  'skills:write': 'Edit drafts and cases, and run evaluations',
+  'skills:publish': 'Approve, publish, roll back and quarantine skills',
+  'review:run': 'Review a diff',
+  'privacy:manage': 'Export and erase customers and conversations',
+  'settings:write': 'Change models, tools, limits and other settings',
+  'keys:write': 'Create and revoke API keys',
+  'team:write': 'Invite and remove staff',
+} as const;
+
+export type Scope = keyof typeof scopeDescriptions;
+export const scopes = Object.keys(scopeDescriptions) as Scope[];
+export const scope = z.enum(scopes);
+
+/** Who is asking. A customer is a visitor whose identity the host site has signed. */
+export const principal = z.object({
+  kind: z.enum(['anonymous', 'visitor', 'customer', 'key', 'staff']),
+  /** Unique within the kind. For a customer it is the host's `sub`. */
+  id: z.string(),
+  scopes: z.array(scope),
+  /** For people to read, as in an audit trail. It is never written to a run's log. */
+  name: z.string().optional(),
+  email: z.string().optional(),
+  role: z.enum(['owner', 'staff']).optional(),
+});
+export type Principal = z.infer<typeof principal>;

@@ -1,0 +1,91 @@
+import type { Db } from '@/db/client';
+import type { Model } from '@/lib/agent/model';
+import type { EventType, RunEvent, Usage } from '@/lib/protocol/events';
+import type { Channel, HandOverReason, Language, Memory, Passage } from '@/lib/protocol/run';
+import type { Principal } from '@/lib/protocol/scopes';
+import type { Manifest, SkillVersion } from '@/lib/protocol/skill';
+import type { Retrieval, Tool } from '@/lib/tools/tool';
+
+export interface Search {
+  query: string;
+  history: { role: 'user' | 'assistant'; text: string }[];
+  topK: number;
+  /** Multiplies the gate's threshold. */
+  gate: number;
+  /** Whether internal articles may be found. */
+  internal: boolean;
+}
+
+export interface Knowledge {
+  retrieve(search: Search): Promise<Retrieval>;
+  /** An article's chunks in order, or null when there is no such article for this caller. */
+  readArticle(documentId: string, options: { internal: boolean }): Promise<Passage[] | null>;
+  /** Those of the given chunks that have changed, gone or become internal. It is asked on every follow-up turn. */
+  staleChunks(chunkIds: string[], options: { internal: boolean }): Promise<string[]>;
+}
+
+export interface Skills {
+  /**
+   * The version that a new run of this conversation gets: the published one or, for its share, the canary.
+   * It throws a `Problem` when there is none or the skill is not open to this caller. `delegated` is set when another
+   * skill calls it as a tool, which it may do even if visitors cannot start it themselves.
+   */
+  resolve(
+    name: string,
+    request: { principal: Principal; conversationId: string; delegated?: boolean },
+  ): Promise<SkillVersion>;
+  /** Any version, whatever its status: a run keeps the one that it started with. */
+  version(name: string, version: string): Promise<SkillVersion>;
+  readReference(skill: SkillVersion, path: string): Promise<string | null>;
+}
+
+export interface Models {
+  /** The slot's model, or the quoting model when none is set up. */
+  forSlot(slot: Manifest['model']): Model;
+  /** The quoting model, which also serves past the spending cap and while the off switch is on. */
+  quoting: Model;
+}
+
+export interface Limits {
+  /** Counts a message, and throws a `rate_limited` problem past the caller's quota. */
+  admitMessage(principal: Principal): Promise<void>;
+  /** False past the daily spending cap, or while the off switch is on. */
+  mayUseModel(): boolean;
+  recordSpending(usage: Usage): void;
+}
+
+export interface RunIdentity {
+  id: string;
+  conversationId: string;
+  parentId: string | null;
+  owner: string;
+  channel: Channel;
+}
+
+/** Keeps rows of another area in step with the log. It runs in the transaction that appends the event. */
+export interface Projection {
+  on: EventType[];
+  /** False when there is nothing to write, which spares the append a transaction. */
+  active?(): boolean;
+  apply(tx: Db, run: RunIdentity, event: RunEvent): Promise<void>;
+}
+
+export interface Desk {
+  /** `requested` ends the turn with the notice. For any other reason the agent still tries to answer, then adds it. */
+  detectHandOver(message: string, skillPhrases: string[]): HandOverReason | null;
+  /** Tells the customer that a person will take over, and honestly when. */
+  handOverNotice(language: Language): string;
+  projections: Projection[];
+}
+
+export interface Memories {
+  recall(request: { principal: Principal; conversationId: string; skill: SkillVersion }): Promise<Memory | undefined>;
+}
+
+/** The tools that exist and that the operator has not switched off. */
+export interface Toolbox {
+  find(name: string): Tool | undefined;
+}
+
+/** Told about events once they have committed, on the instance that appended them. It must not throw. */
+export type Observer = (run: RunIdentity, events: RunEvent[]) => void;
