@@ -1,0 +1,43 @@
+import { chineseClause, chineseRules } from './chinese';
+import { englishClause, englishRules } from './english';
+import type { Cue, Rule } from './rule';
+
+const HAN = /\p{Script=Han}/u;
+const PINYIN = /rengong|tousu/;
+const CLAUSE_END = /[.!?;,\n。、]+| but /;
+
+const fold = (text: string) => text.normalize('NFKC').toLowerCase();
+
+function firstCue(rules: Rule[], clauses: string[]): Cue | undefined {
+  return rules.find(({ when, unless }) => clauses.some((clause) => when.test(clause) && !unless?.test(clause)))?.cue;
+}
+
+/** Words set off by single spaces. Each Chinese character counts as a word, as Chinese has no spaces. */
+function spaced(text: string): string {
+  const words = text.replaceAll(/['’]/g, '').match(/\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{N}\p{M}])+/gu);
+  return words ? ` ${words.join(' ')} ` : '';
+}
+
+function hasPhrase(text: string, phrases: readonly string[]): boolean {
+  if (phrases.length === 0) return false;
+  const words = spaced(text);
+  return phrases.some((phrase) => {
+    const wanted = spaced(fold(phrase));
+    return wanted !== '' && words.includes(wanted);
+  });
+}
+
+/**
+ * Says why a customer's message needs a person, or null if the agent should try first.
+ * An operator's phrases are plain text, matched as whole words whatever their case and punctuation.
+ */
+export function detectHandover(message: string, phrases: readonly string[] = []): Cue | null {
+  const text = fold(message);
+  const clauses = text.split(CLAUSE_END);
+  // A lone English word in a Chinese sentence ("agent 怎么配置") is a term, not a one-word request.
+  const english = clauses.map((clause) => englishClause(clause.replaceAll(/\p{Script=Han}+/gu, ' zh ')));
+  const chinese = HAN.test(text) || PINYIN.test(text) ? clauses.map(chineseClause) : [];
+  return (
+    firstCue(chineseRules, chinese) ?? firstCue(englishRules, english) ?? (hasPhrase(text, phrases) ? 'phrase' : null)
+  );
+}
