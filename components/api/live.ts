@@ -1,0 +1,69 @@
+'use client';
+
+import { useEffect, useEffectEvent } from 'react';
+
+/** A burst of changes costs one refresh at its start and one for each interval that it lasts. */
+const THROTTLE_MS = 400;
+const RECONNECT_MS = 3000;
+
+/** Called with null when changes may have been missed. */
+type Listener = (topic: string | null) => void;
+
+const listeners = new Set<Listener>();
+let source: EventSource | undefined;
+
+function announce(topic: string | null) {
+  for (const listener of listeners) listener(topic);
+}
+
+/** Keeps one stream open while the tab is visible and listening: browsers allow only six connections to a host. */
+function reconcile() {
+  if (listeners.size === 0 || document.hidden) {
+    source?.close();
+    source = undefined;
+  } else if (!source || source.readyState === EventSource.CLOSED) {
+    source = new EventSource('/api/live');
+    source.onopen = () => announce(null);
+    // A browser gives up for good on an error status, such as a proxy's 502 during a restart.
+    source.onerror = () => setTimeout(reconcile, RECONNECT_MS);
+    source.addEventListener('change', (event) => announce(JSON.parse(event.data).topic));
+  }
+}
+
+function subscribe(listener: Listener) {
+  listeners.add(listener);
+  document.addEventListener('visibilitychange', reconcile);
+  reconcile();
+  return () => {
+    listeners.delete(listener);
+    // The next page usually subscribes straight away, and can keep the stream.
+    setTimeout(reconcile, 1000);
+  };
+}
+
+/** Calls `onChange` when the server announces a change to one of `topics`. */
+export function useLive(topics: readonly string[] | undefined, onChange: () => unknown) {
+  const changed = useEffectEvent(onChange);
+  const key = topics?.join(' ');
+  useEffect(() => {
+    if (!key) return;
+    const wanted = key.split(' ');
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    let last = 0;
+    const unsubscribe = subscribe((topic) => {
+      if (timer || (topic !== null && !wanted.includes(topic))) return;
+      timer = setTimeout(
+        () => {
+          timer = undefined;
+          last = Date.now();
+          changed();
+        },
+        last + THROTTLE_MS - Date.now(),
+      );
+    });
+    return () => {
+      clearTimeout(timer);
+      unsubscribe();
+    };
+  }, [key]);
+}
