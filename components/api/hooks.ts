@@ -4,6 +4,7 @@ import { useEffect, useEffectEvent, useState } from 'react';
 import useSWR, { type SWRConfiguration } from 'swr';
 import useSWRInfinite from 'swr/infinite';
 import { toast } from '@/components/ui/toast';
+import type { Topic } from '@/lib/protocol/api/system';
 import type { Endpoint, Page, ResponseOf } from '@/lib/protocol/endpoint';
 import { callWith } from './client';
 import { useLive } from './live';
@@ -11,7 +12,7 @@ import type { ApiError, InputArgument, InputOf, RequestInput } from './request';
 
 interface QueryOptions {
   /** Topics of `GET /api/live` that make the data stale. */
-  live?: readonly string[];
+  live?: readonly Topic[];
   /** Also asks again at this interval, in milliseconds. */
   poll?: number;
 }

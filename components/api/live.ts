@@ -1,6 +1,7 @@
 'use client';
 
 import { useEffect, useEffectEvent } from 'react';
+import type { Topic } from '@/lib/protocol/api/system';
 
 /** A burst of changes costs one refresh at its start and one for each interval that it lasts. */
 const THROTTLE_MS = 400;
@@ -42,7 +43,7 @@ function subscribe(listener: Listener) {
 }
 
 /** Calls `onChange` when the server announces a change to one of `topics`. */
-export function useLive(topics: readonly string[] | undefined, onChange: () => unknown) {
+export function useLive(topics: readonly Topic[] | undefined, onChange: () => unknown) {
   const changed = useEffectEvent(onChange);
   const key = topics?.join(' ');
   useEffect(() => {
