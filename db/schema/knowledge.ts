@@ -1,0 +1,105 @@
+import { sql } from 'drizzle-orm';
+import { bigint, boolean, customType, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import type { Visibility } from '@/lib/protocol/api/knowledge';
+import { createdAt } from './columns';
+
+const bytes = customType<{ data: Uint8Array }>({ dataType: () => 'bytea' });
+const vectorOfAnySize = customType<{ data: string }>({ dataType: () => 'halfvec' });
+
+/** One row. Every change to articles locks it and raises `version`, so versions commit in order. */
+export const knowledgeState = pgTable('knowledge_state', {
+  id: boolean().primaryKey().default(true),
+  version: bigint({ mode: 'number' }).notNull(),
+  sampleActive: boolean().notNull(),
+});
+
+/** The version at which each article last changed or was deleted. Instances follow it to keep their index current. */
+export const articleChanges = pgTable(
+  'article_changes',
+  {
+    articleId: text().primaryKey(),
+    version: bigint({ mode: 'number' }).notNull(),
+  },
+  (table) => [index().on(table.version, table.articleId)],
+);
+
+export const articles = pgTable(
+  'articles',
+  {
+    id: text().primaryKey(),
+    title: text().notNull(),
+    visibility: text().$type<Visibility>().notNull(),
+    /** The file or site that it was imported from. Null when it was written in the console. */
+    source: text(),
+    url: text(),
+    sample: boolean().notNull(),
+    revision: integer().notNull(),
+    /** Of the current title and text. */
+    digest: text().notNull(),
+    updatedAt: createdAt(),
+  },
+  (table) => [index().on(table.source), index().on(table.updatedAt, table.id)],
+);
+
+const articleId = () =>
+  text()
+    .notNull()
+    .references(() => articles.id, { onDelete: 'cascade' });
+
+export const articleRevisions = pgTable(
+  'article_revisions',
+  {
+    articleId: articleId(),
+    revision: integer().notNull(),
+    title: text().notNull(),
+    markdown: text().notNull(),
+    createdAt: createdAt(),
+  },
+  (table) => [primaryKey({ columns: [table.articleId, table.revision] })],
+);
+
+/** The chunks of each article's current revision. */
+export const chunks = pgTable(
+  'chunks',
+  {
+    /** Derived from the article's id and the chunk's text, so it lasts for as long as the text does. */
+    id: text().primaryKey(),
+    articleId: articleId(),
+    position: integer().notNull(),
+    headings: text().array().notNull(),
+    text: text().notNull(),
+    /** Of what is embedded: title, headings and text. */
+    digest: text().notNull(),
+    /** Its search terms, packed, which spares a restart the work of analysing every text again. */
+    terms: bytes().notNull(),
+  },
+  (table) => [index().on(table.articleId, table.position), index().on(table.digest)],
+);
+
+/** An HNSW index has one size, so each of these has its own, and a vector is padded with zeros to the next. */
+export const VECTOR_SIZES = [384, 768, 1024, 1536, 3072, 4000] as const;
+
+/** A vector belongs to a text and an embedder, not to a chunk, so no race can attach it to other words. */
+export const vectors = pgTable(
+  'vectors',
+  {
+    digest: text().notNull(),
+    embedder: text().notNull(),
+    size: integer().notNull(),
+    embedding: vectorOfAnySize().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.digest, table.embedder] }),
+    ...VECTOR_SIZES.map((size) =>
+      index(`vectors_${size}_index`)
+        .using('hnsw', sql.raw(`(embedding::halfvec(${size})) halfvec_ip_ops`))
+        .where(sql.raw(`size = ${size}`)),
+    ),
+  ],
+);
+
+/** When an instance last ran with each embedder. The vectors of one that none uses any more are deleted. */
+export const embedders = pgTable('embedders', {
+  id: text().primaryKey(),
+  usedAt: createdAt(),
+});
