@@ -49,6 +49,61 @@ CREATE TABLE "open_streams" (
 	"expires_at" timestamp with time zone NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "article_changes" (
+	"article_id" text PRIMARY KEY NOT NULL,
+	"version" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "article_revisions" (
+	"article_id" text NOT NULL,
+	"revision" integer NOT NULL,
+	"title" text NOT NULL,
+	"markdown" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "article_revisions_article_id_revision_pk" PRIMARY KEY("article_id","revision")
+);
+--> statement-breakpoint
+CREATE TABLE "articles" (
+	"id" text PRIMARY KEY NOT NULL,
+	"title" text NOT NULL,
+	"visibility" text NOT NULL,
+	"source" text,
+	"url" text,
+	"sample" boolean NOT NULL,
+	"revision" integer NOT NULL,
+	"digest" text NOT NULL,
+	"updated_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "chunks" (
+	"id" text PRIMARY KEY NOT NULL,
+	"article_id" text NOT NULL,
+	"position" integer NOT NULL,
+	"headings" text[] NOT NULL,
+	"text" text NOT NULL,
+	"digest" text NOT NULL,
+	"terms" "bytea" NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "embedders" (
+	"id" text PRIMARY KEY NOT NULL,
+	"used_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "knowledge_state" (
+	"id" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"version" bigint NOT NULL,
+	"sample_active" boolean NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "vectors" (
+	"digest" text NOT NULL,
+	"embedder" text NOT NULL,
+	"size" integer NOT NULL,
+	"embedding" halfvec NOT NULL,
+	CONSTRAINT "vectors_digest_embedder_pk" PRIMARY KEY("digest","embedder")
+);
+--> statement-breakpoint
 CREATE TABLE "audit_entries" (
 	"id" text PRIMARY KEY NOT NULL,
 	"actor" text NOT NULL,
@@ -150,12 +205,25 @@ CREATE TABLE "runs" (
 --> statement-breakpoint
 ALTER TABLE "invitations" ADD CONSTRAINT "invitations_member_id_members_id_fk" FOREIGN KEY ("member_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "invitations" ADD CONSTRAINT "invitations_created_by_members_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "article_revisions" ADD CONSTRAINT "article_revisions_article_id_articles_id_fk" FOREIGN KEY ("article_id") REFERENCES "public"."articles"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "chunks" ADD CONSTRAINT "chunks_article_id_articles_id_fk" FOREIGN KEY ("article_id") REFERENCES "public"."articles"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "approvals" ADD CONSTRAINT "approvals_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "approvals" ADD CONSTRAINT "approvals_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "drafts" ADD CONSTRAINT "drafts_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "events" ADD CONSTRAINT "events_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "limit_counters_expires_at_index" ON "limit_counters" USING btree ("expires_at");--> statement-breakpoint
+CREATE INDEX "article_changes_version_article_id_index" ON "article_changes" USING btree ("version","article_id");--> statement-breakpoint
+CREATE INDEX "articles_source_index" ON "articles" USING btree ("source");--> statement-breakpoint
+CREATE INDEX "articles_updated_at_id_index" ON "articles" USING btree ("updated_at","id");--> statement-breakpoint
+CREATE INDEX "chunks_article_id_position_index" ON "chunks" USING btree ("article_id","position");--> statement-breakpoint
+CREATE INDEX "chunks_digest_index" ON "chunks" USING btree ("digest");--> statement-breakpoint
+CREATE INDEX "vectors_384_index" ON "vectors" USING hnsw ((embedding::halfvec(384)) halfvec_ip_ops) WHERE size = 384;--> statement-breakpoint
+CREATE INDEX "vectors_768_index" ON "vectors" USING hnsw ((embedding::halfvec(768)) halfvec_ip_ops) WHERE size = 768;--> statement-breakpoint
+CREATE INDEX "vectors_1024_index" ON "vectors" USING hnsw ((embedding::halfvec(1024)) halfvec_ip_ops) WHERE size = 1024;--> statement-breakpoint
+CREATE INDEX "vectors_1536_index" ON "vectors" USING hnsw ((embedding::halfvec(1536)) halfvec_ip_ops) WHERE size = 1536;--> statement-breakpoint
+CREATE INDEX "vectors_3072_index" ON "vectors" USING hnsw ((embedding::halfvec(3072)) halfvec_ip_ops) WHERE size = 3072;--> statement-breakpoint
+CREATE INDEX "vectors_4000_index" ON "vectors" USING hnsw ((embedding::halfvec(4000)) halfvec_ip_ops) WHERE size = 4000;--> statement-breakpoint
 CREATE INDEX "audit_entries_subject_id_index" ON "audit_entries" USING btree ("subject","id");--> statement-breakpoint
 CREATE INDEX "approvals_status_id_index" ON "approvals" USING btree ("status","id");--> statement-breakpoint
 CREATE INDEX "approvals_run_id_index" ON "approvals" USING btree ("run_id");--> statement-breakpoint
