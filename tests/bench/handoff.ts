@@ -22,11 +22,11 @@ const messages = readdirSync(folder)
   );
 
 const started = performance.now();
-const results = messages.map((message) => ({ ...message, cue: detectHandover(message.text) }));
+const results = messages.map((message) => ({ ...message, reason: detectHandover(message.text) }));
 const microseconds = ((performance.now() - started) * 1000) / messages.length;
 
 const share = (rows) => {
-  const flagged = rows.filter((row) => row.cue).length;
+  const flagged = rows.filter((row) => row.reason).length;
   return rows.length ? `${flagged}/${rows.length} (${((100 * flagged) / rows.length).toFixed(1)}%)` : '';
 };
 console.table(
@@ -39,7 +39,7 @@ console.table(
 console.log(`${microseconds.toFixed(0)} µs a message`);
 
 if (show) {
-  for (const row of results.filter(({ cue, needsHuman }) => Boolean(cue) !== needsHuman)) {
-    console.log(row.set, row.cue ?? 'missed', row.text);
+  for (const row of results.filter(({ reason, needsHuman }) => Boolean(reason) !== needsHuman)) {
+    console.log(row.set, row.reason ?? 'missed', row.text);
   }
 }

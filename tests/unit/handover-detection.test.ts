@@ -4,7 +4,7 @@ import { detectHandover } from '@/lib/desk/detection/detect';
 
 // Every case here is model-labelled.
 const needsPerson = {
-  person: [
+  requested: [
     'I want to talk to a human',
     'agent',
     'Human, please!',
@@ -74,8 +74,6 @@ const needsPerson = {
     '我的律师会联系你们',
     '咱们法院见',
     '我要请律师告你们',
-  ],
-  police: [
     "I'm calling the police",
     'I will report this to the police',
     'Refund me or I call the cops',
@@ -129,8 +127,8 @@ const ordinary = [
 ];
 
 describe('hand-over detection', () => {
-  test.each(Object.entries(needsPerson))('finds %s', (cue, messages) => {
-    expect(messages.filter((message) => detectHandover(message) !== cue)).toEqual([]);
+  test.each(Object.entries(needsPerson))('finds %s', (reason, messages) => {
+    expect(messages.filter((message) => detectHandover(message) !== reason)).toEqual([]);
   });
 
   test('leaves ordinary questions and mere mentions to the agent', () => {

@@ -1,4 +1,4 @@
-import { anyOf, type Rule, rulesFor } from './rule';
+import { anyOf, type Rule, rule } from './rule';
 
 /** Traditional forms of the characters that the rules use, each followed by its simplified form. */
 const TRADITIONAL = new Map(
@@ -46,8 +46,8 @@ const ASKING = '吗|么|如何|怎样|是否|能否|能不能|可不可以|哪|�
 const DECLINING =
   '(?:不用|不要|不需要|不想|无需|不必|别|不是要?|没有?)(?:给我|帮我)?(?:转|找|接)?(?:人工|客服|投诉|赔偿|补偿|报警|起诉)';
 
-const person = rulesFor(
-  'person',
+const person = rule(
+  'requested',
   [
     `(?:转|转接|接|找|要|叫|换|呼叫|联系|接通|接入|切换|来)(?:到|给|成|个|一下|一个|一位|下|你们的?)*${STAFF}`,
     `(?:人工|真人)(?:客服|服务|坐席|座席|在线|帮助|处理|回复|接待)`,
@@ -62,7 +62,7 @@ const person = rulesFor(
   anyOf(DECLINING, '你是(?:不是)?(?:真人|人工)', '(?:上班|工作|服务|在线)时间', '几点'),
 );
 
-const complaint = rulesFor(
+const complaint = rule(
   'complaint',
   [
     '投诉',
@@ -79,7 +79,7 @@ const complaint = rulesFor(
 );
 
 const compensation = [
-  ...rulesFor(
+  rule(
     'compensation',
     [
       '你们(?:必须|得|要|应该|需要|打算|准备|怎么|会|能|该|给我|是不是|不)*(?:赔|补偿)',
@@ -90,7 +90,7 @@ const compensation = [
     ],
     DECLINING,
   ),
-  ...rulesFor(
+  rule(
     'compensation',
     [`(?:${I_WILL}|我需要|(?:^|我们?|强烈|现在)要求|给我|^必须|^申请).{0,8}(?:赔偿|索赔|补偿|赔钱|赔付)`],
     anyOf(DECLINING, ASKING, '了解|咨询|知道|问'),
@@ -100,12 +100,8 @@ const compensation = [
 const AUTHORITY = anyOf('12315', '消协', '消费者协会', '工商局', '市场监管', '市监局');
 
 const legal = [
-  ...rulesFor('legal', [
-    '(?:起诉|(?<![广报通公警转])告)你们?(?!诉)',
-    '(?:法院|法庭)上?见',
-    '(?:给你们.{0,3}|等着?收)律师函',
-  ]),
-  ...rulesFor(
+  rule('legal', ['(?:起诉|(?<![广报通公警转])告)你们?(?!诉)', '(?:法院|法庭)上?见', '(?:给你们.{0,3}|等着?收)律师函']),
+  rule(
     'legal',
     [
       `${I_WILL}.{0,6}(?:律师|起诉|法院|打官司|法律(?:途径|程序|手段|行动)|诉讼|${AUTHORITY})`,
@@ -116,8 +112,8 @@ const legal = [
   ),
 ];
 
-const police = rulesFor(
-  'police',
+const police = rule(
+  'legal',
   [
     `(?:${I_WILL}|^我|已经).{0,4}(?:报警(?!器|声|功能|灯|提示)|报案|警察|派出所|公安局?|打110)`,
     '^(?:马上|直接)?(?:报警|报案|叫警察|找警察|打110)(?:了|吧|处理)?$',
@@ -125,4 +121,4 @@ const police = rulesFor(
   anyOf(DECLINING, ASKING, '我是警察|设置|关闭|了解|知道'),
 );
 
-export const chineseRules: Rule[] = [...police, ...legal, ...compensation, ...complaint, ...person];
+export const chineseRules: Rule[] = [police, legal, compensation, complaint, person].flat();

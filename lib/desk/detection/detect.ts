@@ -1,6 +1,7 @@
+import type { HandOverReason } from '@/lib/protocol/run';
 import { chineseClause, chineseRules } from './chinese';
 import { englishClause, englishRules } from './english';
-import type { Cue, Rule } from './rule';
+import type { Rule } from './rule';
 
 const HAN = /\p{Script=Han}/u;
 const PINYIN = /rengong|tousu/;
@@ -8,8 +9,8 @@ const CLAUSE_END = /[.!?;,\n。、]+| but /;
 
 const fold = (text: string) => text.normalize('NFKC').toLowerCase();
 
-function firstCue(rules: Rule[], clauses: string[]): Cue | undefined {
-  return rules.find(({ when, unless }) => clauses.some((clause) => when.test(clause) && !unless?.test(clause)))?.cue;
+function firstReason(rules: Rule[], clauses: string[]): HandOverReason | undefined {
+  return rules.find(({ when, unless }) => clauses.some((clause) => when.test(clause) && !unless?.test(clause)))?.reason;
 }
 
 /** Words set off by single spaces. Each Chinese character counts as a word, as Chinese has no spaces. */
@@ -31,13 +32,15 @@ function hasPhrase(text: string, phrases: readonly string[]): boolean {
  * Says why a customer's message needs a person, or null if the agent should try first.
  * An operator's phrases are plain text, matched as whole words whatever their case and punctuation.
  */
-export function detectHandover(message: string, phrases: readonly string[] = []): Cue | null {
+export function detectHandover(message: string, phrases: readonly string[] = []): HandOverReason | null {
   const text = fold(message);
   const clauses = text.split(CLAUSE_END);
   // A lone English word in a Chinese sentence ("agent 怎么配置") is a term, not a one-word request.
   const english = clauses.map((clause) => englishClause(clause.replaceAll(/\p{Script=Han}+/gu, ' zh ')));
   const chinese = HAN.test(text) || PINYIN.test(text) ? clauses.map(chineseClause) : [];
   return (
-    firstCue(chineseRules, chinese) ?? firstCue(englishRules, english) ?? (hasPhrase(text, phrases) ? 'phrase' : null)
+    firstReason(chineseRules, chinese) ??
+    firstReason(englishRules, english) ??
+    (hasPhrase(text, phrases) ? 'phrase' : null)
   );
 }

@@ -1,4 +1,4 @@
-import { anyOf, type Rule, rulesFor } from './rule';
+import { anyOf, type Rule, rule } from './rule';
 import { respell } from './spelling';
 
 /**
@@ -36,8 +36,8 @@ const QUESTION = `^ (?:and |so |but |also )?${anyOf(
 )} `;
 const DECLINING = ` (?:(?:dont|do not|no|didnt) (?:want|need|wish)|rather not|without) (?!to ${TALK} (?:to|with) (?:you|an? (?:ro)?bot))`;
 
-const person = rulesFor(
-  'person',
+const person = rule(
+  'requested',
   [
     ` ${TALK} ${upTo(1)}(?:to|with) ${upTo(3)}${anyOf(ANYONE, DEPARTMENT)} `,
     ` ${TALK} ${upTo(1)}${ARTICLE}${KIND}${STAFF} `,
@@ -75,7 +75,7 @@ const VERY = `(?:${anyOf('very|so|really|extremely|totally|absolutely|completely
 const SWINDLE = anyOf('scam|scammers?|frauds?|fraudsters?|cheats?|cheaters?|thieves|liars?|crooks|rip ?off');
 
 const complaint = [
-  ...rulesFor(
+  rule(
     'complaint',
     [
       ' (?:complain|complaints?|complaining|reclamations?|grievance) ',
@@ -86,7 +86,7 @@ const complaint = [
     ],
     anyOf(' (?:no|not a|not|cant|cannot|nothing to|zero) complain', DECLINING),
   ),
-  ...rulesFor(
+  rule(
     'complaint',
     [
       ` ${BAD} (?:customer )?${US} `,
@@ -111,7 +111,7 @@ const BENEFIT = anyOf(
   ' (?:disability|disabilities|veterans?|va) ',
 );
 
-const compensation = rulesFor(
+const compensation = rule(
   'compensation',
   [
     ' (?:compensate|reimburse) (?:me|us) for ',
@@ -136,13 +136,13 @@ const I_WILL = anyOf(
 );
 
 const legal = [
-  ...rulesFor('legal', [
+  rule('legal', [
     ' (?:sue|suing|sueing) (?:you|your|this|the (?:company|shop|store)) ',
     ' (?:you|your company|this) (?:in|to) (?:small claims )?court ',
     ` (?:legal action|lawsuit|legal proceedings) against (?:you|your) `,
     ` ${TALK} (?:to|with) (?:an?|your) ${LAWYER} `,
   ]),
-  ...rulesFor(
+  rule(
     'legal',
     [
       ` (?:my|our) ${LAWYER} `,
@@ -156,8 +156,8 @@ const legal = [
 
 const POLICE = '(?:police|cops)(?! (?:report|reports|officers?|record|check|discount|accident|academy|agency))';
 
-const police = rulesFor(
-  'police',
+const police = rule(
+  'legal',
   [
     ` (?:call|calling|called|contact|contacting|contacted|involve|involving|tell|telling|inform|informing|notify|get|getting) (?:the )?${POLICE} `,
     ` (?:go|going|went|report|reporting|reported|take|taking) ${upTo(4)}to (?:the )?${POLICE} `,
@@ -169,5 +169,5 @@ const police = rulesFor(
   anyOf(QUESTION, DECLINING, ' to know '),
 );
 
-/** The gravest cue comes first, since the first match names the reason. */
-export const englishRules: Rule[] = [...police, ...legal, ...compensation, ...complaint, ...person];
+/** The gravest reason comes first, since the first match names the reason. */
+export const englishRules: Rule[] = [police, legal, compensation, complaint, person].flat();

@@ -1,15 +1,14 @@
-/** What in a customer's own words calls for a person. */
-export type Cue = 'person' | 'complaint' | 'compensation' | 'legal' | 'police' | 'phrase';
+import type { HandOverReason } from '@/lib/protocol/run';
 
 /** Matches one clause of a message, unless that same clause also matches `unless`. */
 export interface Rule {
-  cue: Cue;
+  reason: HandOverReason;
   when: RegExp;
   unless?: RegExp;
 }
 
 export const anyOf = (...choices: string[]) => `(?:${choices.join('|')})`;
 
-export function rulesFor(cue: Cue, patterns: string[], unless?: string): Rule[] {
-  return [{ cue, when: new RegExp(anyOf(...patterns)), unless: unless ? new RegExp(unless) : undefined }];
+export function rule(reason: HandOverReason, patterns: string[], unless?: string): Rule {
+  return { reason, when: new RegExp(anyOf(...patterns)), unless: unless ? new RegExp(unless) : undefined };
 }

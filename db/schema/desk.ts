@@ -1,0 +1,129 @@
+import { sql } from 'drizzle-orm';
+import { boolean, index, integer, json, pgTable, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import type { MessageKind } from '@/lib/protocol/api/desk-chat';
+import type { Handover, InboxReason } from '@/lib/protocol/api/desk-inbox';
+import type { Delivery } from '@/lib/protocol/api/desk-notifications';
+import type { FigureName } from '@/lib/protocol/api/desk-overview';
+import type { TicketStatus } from '@/lib/protocol/api/desk-tickets';
+import { createdAt, moment } from './columns';
+import { conversationId, conversations, runId, runs } from './runs';
+
+export const tickets = pgTable(
+  'tickets',
+  {
+    /** People know the ticket as `T-<number>`. */
+    number: integer().primaryKey().generatedByDefaultAsIdentity({ startWith: 1001 }),
+    owner: text().notNull(),
+    runId: runId(),
+    conversationId: conversationId(),
+    subject: text().notNull(),
+    description: text().notNull(),
+    status: text().$type<TicketStatus>().notNull().default('open'),
+    createdAt: createdAt(),
+    updatedAt: createdAt(),
+  },
+  (table) => [index().on(table.status, table.number), index().on(table.conversationId), index().on(table.runId)],
+);
+
+/** Each time that a conversation needed a person. At most one a conversation is open. */
+export const handovers = pgTable(
+  'handovers',
+  {
+    id: text().primaryKey(),
+    conversationId: conversationId(),
+    /** The conversation's latest run at the time, which the overview credits with the hand-over. */
+    runId: text().references(() => runs.id, { onDelete: 'cascade' }),
+    reason: text().$type<InboxReason>().notNull(),
+    status: text().$type<Handover['status']>().notNull().default('waiting'),
+    summary: text().notNull(),
+    assignee: text(),
+    assigneeName: text(),
+    createdAt: createdAt(),
+    /** The latest staff reply. */
+    repliedAt: moment(),
+    closedAt: moment(),
+  },
+  (table) => [
+    uniqueIndex('handovers_one_open').on(table.conversationId).where(sql`closed_at is null`),
+    index('handovers_queue').on(table.id).where(sql`closed_at is null`),
+    index().on(table.conversationId, table.id),
+    index().on(table.runId),
+    index().on(table.createdAt),
+  ],
+);
+
+/** What is said in a conversation outside any run. */
+export const deskMessages = pgTable(
+  'desk_messages',
+  {
+    id: text().primaryKey(),
+    conversationId: conversationId(),
+    kind: text().$type<MessageKind>().notNull(),
+    author: text(),
+    text: text().notNull(),
+    createdAt: createdAt(),
+  },
+  (table) => [index().on(table.conversationId, table.id)],
+);
+
+/** Where a customer wants staff replies sent. */
+export const contacts = pgTable(
+  'contacts',
+  { conversationId: conversationId().primaryKey(), email: text().notNull() },
+  (table) => [index().on(table.email)],
+);
+
+export const ratings = pgTable(
+  'ratings',
+  {
+    runId: runId().primaryKey(),
+    conversationId: conversationId(),
+    helpful: boolean(),
+    resolved: boolean(),
+    comment: text(),
+    updatedAt: createdAt(),
+  },
+  (table) => [index().on(table.conversationId), index().on(table.updatedAt)],
+);
+
+/** The outbox, which is also the delivery log. Its jobs carry only the id of a row here. */
+export const deliveries = pgTable(
+  'deliveries',
+  {
+    id: text().primaryKey(),
+    type: text().notNull(),
+    channel: text().$type<Delivery['channel']>().notNull(),
+    address: text().notNull(),
+    /** Null for an email to a customer. */
+    destinationId: text(),
+    conversationId: text().references(() => conversations.id, { onDelete: 'cascade' }),
+    subject: text().notNull(),
+    /** Exactly what is sent: a webhook's JSON, or an email's text. */
+    body: text().notNull(),
+    status: text().$type<Delivery['status']>().notNull().default('pending'),
+    attempts: integer().notNull().default(0),
+    error: text(),
+    createdAt: createdAt(),
+    nextAttemptAt: moment(),
+  },
+  (table) => [index().on(table.status, table.id), index().on(table.conversationId)],
+);
+
+/** A count of facts, and the sum of their values. Times are split by `band`, so that days merge into a median. */
+export interface Tally {
+  figure: FigureName;
+  skill: string;
+  version: string;
+  band: number;
+  count: number;
+  sum: number;
+}
+
+/** The overview's cache. Any row can be deleted, and is then counted again. */
+export const dailyTallies = pgTable('daily_tallies', {
+  day: text().primaryKey(),
+  timeZone: text().notNull(),
+  tallies: json().$type<Tally[]>().notNull(),
+  stale: boolean().notNull(),
+  countedAt: moment().notNull(),
+});

@@ -1,0 +1,192 @@
+import { z } from 'zod';
+import { endpoint, listOf, ok, pageQuery } from '../endpoint';
+import { channel, handOverReason } from '../run';
+import { availability, entry, messageEntry, messageText } from './desk-chat';
+import { figureName, versionFilter } from './desk-overview';
+
+/** `staff` means that a member of staff stepped in unasked. */
+export const inboxReason = z.enum([...handOverReason.options, 'staff']);
+export type InboxReason = z.infer<typeof inboxReason>;
+
+export const reasonLabels: Record<InboxReason, string> = {
+  requested: 'Asked for a person',
+  complaint: 'Complaint',
+  compensation: 'Compensation',
+  legal: 'Lawyers or police',
+  phrase: 'One of your phrases',
+  refusal: 'No answer found',
+  failure: 'The agent failed',
+  staff: 'Staff stepped in',
+};
+
+export const handover = z.object({
+  reason: inboxReason,
+  /** `waiting` until the first staff reply, then `active`. It ends `resolved`, or `returned` to the agent. */
+  status: z.enum(['waiting', 'active', 'resolved', 'returned']),
+  /** `ownerOf` the member of staff who has it. */
+  assignee: z.string().nullable(),
+  assignee_name: z.string().nullable(),
+  /** Since when the customer has been owed a reply from a person. */
+  waiting_since: z.string().nullable(),
+  created_at: z.string(),
+});
+export type Handover = z.infer<typeof handover>;
+
+export const conversation = z.object({
+  id: z.string(),
+  owner: z.string(),
+  email: z.string().nullable(),
+  channel,
+  summary: z.string(),
+  erased: z.boolean(),
+  created_at: z.string(),
+  /** The latest hand-over. */
+  handover: handover.nullable(),
+});
+export type Conversation = z.infer<typeof conversation>;
+
+const day = z.iso.date().refine((date) => date >= '2000' && date < '3000', 'Give a date in this millennium.');
+
+export const conversationFilter = pageQuery.extend({
+  /** `open` and `mine` list the oldest hand-over first. The others list the newest conversation first. */
+  view: z.enum(['open', 'mine', 'closed', 'all']).default('all'),
+  /** Only the conversations behind a figure of the overview, narrowed by the remaining fields. */
+  figure: figureName.optional(),
+  from: day.optional(),
+  to: day.optional(),
+  ...versionFilter,
+});
+export type ConversationFilter = z.infer<typeof conversationFilter>;
+
+export const listConversations = endpoint({
+  method: 'GET',
+  path: '/api/conversations',
+  summary: 'List conversations: those that need a person, or all of them',
+  scope: 'desk:read',
+  query: conversationFilter,
+  response: listOf(conversation),
+});
+
+export const getInboxStatus = endpoint({
+  method: 'GET',
+  path: '/api/inbox',
+  summary: 'How many conversations need a person, and whether the desk is open',
+  scope: 'desk:read',
+  response: z.object({
+    open: z.number(),
+    mine: z.number(),
+    away: z.boolean(),
+    sends_email: z.boolean(),
+    availability,
+    /** The caller, as `assignee` names them. */
+    me: z.string(),
+  }),
+});
+
+export const setAway = endpoint({
+  method: 'PUT',
+  path: '/api/inbox/away',
+  summary: 'Tell customers that nobody is there, whatever the business hours say',
+  scope: 'desk:write',
+  body: z.object({ away: z.boolean() }),
+  response: ok,
+});
+
+export const getThread = endpoint({
+  method: 'GET',
+  path: '/api/conversations/{id}/thread',
+  summary: 'Read a conversation as staff see it, with private notes',
+  scope: 'desk:read',
+  query: pageQuery,
+  response: conversation.extend({ entries: z.array(entry), next_cursor: z.string().nullable() }),
+});
+
+const writing = {
+  method: 'POST',
+  scope: 'desk:write',
+  body: z.object({ text: messageText }),
+  status: 201,
+  response: messageEntry,
+} as const;
+
+export const sendReply = endpoint({
+  ...writing,
+  path: '/api/conversations/{id}/replies',
+  summary: 'Reply to the customer. This takes the conversation over, and the agent falls silent.',
+});
+
+export const addNote = endpoint({
+  ...writing,
+  path: '/api/conversations/{id}/notes',
+  summary: 'Leave a note that only staff see',
+});
+
+const acting = { method: 'POST', scope: 'desk:write', response: ok } as const;
+
+export const claimConversation = endpoint({
+  ...acting,
+  path: '/api/conversations/{id}/claim',
+  summary: 'Assign a conversation to yourself. It answers 409 if a colleague has it, unless `force` is set.',
+  body: z.object({ force: z.boolean().default(false) }),
+});
+
+export const resolveConversation = endpoint({
+  ...acting,
+  path: '/api/conversations/{id}/resolve',
+  summary: 'Close the hand-over as solved. The agent answers whatever the customer asks next.',
+});
+
+export const handBackConversation = endpoint({
+  ...acting,
+  path: '/api/conversations/{id}/hand-back',
+  summary: 'Close the hand-over unsolved, and let the agent carry on',
+});
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return /^[a-z]/i.test(new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone);
+  } catch {
+    return false;
+  }
+}
+
+const clockTime = z.iso.time({ precision: -1, error: 'Give a time such as 09:00.' });
+
+export const deskSettings = z.object({
+  time_zone: z.string().max(64).refine(isTimeZone, 'Give a time zone such as Europe/London.').default('UTC'),
+  /** Null means that no hours are promised. Day 1 is Monday. A shift that ends at or before its start ends next day. */
+  hours: z
+    .array(z.object({ day: z.number().int().min(1).max(7), from: clockTime, to: clockTime }))
+    .max(28)
+    .nullable()
+    .default(null),
+  /** A message that holds one of these is handed over. */
+  phrases: z.array(z.string().trim().min(1).max(200)).max(500).default([]),
+});
+export type DeskSettings = z.infer<typeof deskSettings>;
+
+export const getDeskSettings = endpoint({
+  method: 'GET',
+  path: '/api/settings/desk',
+  summary: 'Read the business hours and hand-over phrases',
+  scope: ['desk:read', 'settings:write'],
+  response: deskSettings,
+});
+
+export const saveDeskSettings = endpoint({
+  method: 'PUT',
+  path: '/api/settings/desk',
+  summary: 'Replace the business hours and hand-over phrases',
+  scope: 'settings:write',
+  body: deskSettings,
+  response: deskSettings,
+});
+
+export const tryHandover = endpoint({
+  method: 'POST',
+  path: '/api/settings/desk/trial',
+  summary: 'See whether a message would be handed over',
+  scope: ['desk:read', 'settings:write'],
+  body: z.object({ message: messageText }),
+  response: z.object({ reason: handOverReason.nullable() }),
+});

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { endpoint } from '../endpoint';
+
+export const figureName = z.enum([
+  'conversations',
+  'answered',
+  'refused',
+  'handed_over',
+  'confirmed',
+  'assumed',
+  'rated_up',
+  'rated_down',
+  'answer_ms',
+  'approval_ms',
+  'cost_usd',
+]);
+export type FigureName = z.infer<typeof figureName>;
+
+/** Counts, except that cost is a sum, and times are medians, which are null when nothing was timed. */
+export const figures = z.record(figureName, z.number().nullable());
+export type Figures = z.infer<typeof figures>;
+
+export const versionFilter = { skill: z.string().max(64).optional(), skill_version: z.string().max(64).optional() };
+
+export const overviewQuery = z.object({
+  /** How many days, ending today in the desk's time zone. */
+  days: z.coerce.number().int().min(1).max(90).default(30),
+  ...versionFilter,
+});
+export type OverviewQuery = z.infer<typeof overviewQuery>;
+
+export const overview = z.object({
+  time_zone: z.string(),
+  totals: figures,
+  days: z.array(z.object({ day: z.string(), figures })),
+  /** Every version with activity in the period, whatever the filter. */
+  versions: z.array(z.object({ skill: z.string(), skill_version: z.string(), figures })),
+});
+export type Overview = z.infer<typeof overview>;
+
+export const getOverview = endpoint({
+  method: 'GET',
+  path: '/api/overview',
+  summary: "The desk's figures, by day and by skill version",
+  scope: 'desk:read',
+  query: overviewQuery,
+  response: overview,
+});
+
+export const exportOverview = endpoint({
+  method: 'GET',
+  path: '/api/overview/export',
+  summary: 'The same figures as CSV, one row for each day and skill version',
+  scope: 'desk:read',
+  query: overviewQuery,
+  response: 'text/csv',
+});
+
+export const setupStep = z.enum(['chat', 'knowledge', 'model', 'notifications', 'hours', 'widget', 'team']);
+export type SetupStep = z.infer<typeof setupStep>;
+
+export const getSetup = endpoint({
+  method: 'GET',
+  path: '/api/overview/setup',
+  summary: 'Which steps of setting up have been done',
+  scope: 'desk:read',
+  response: z.object({ done: z.record(setupStep, z.boolean()), dismissed: z.boolean() }),
+});
+
+export const dismissSetup = endpoint({
+  method: 'PUT',
+  path: '/api/overview/setup',
+  summary: 'Hide the set-up checklist, or show it again',
+  scope: 'desk:write',
+  body: z.object({ dismissed: z.boolean() }),
+  response: z.object({ dismissed: z.boolean() }),
+});
