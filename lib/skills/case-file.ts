@@ -1,0 +1,35 @@
+import { FileError } from '@/lib/platform/file-error';
+import { storableValue } from '@/lib/platform/text';
+import { describeIssues } from '@/lib/protocol/errors';
+import { type EvalCase, MAX_CASES, writtenCaseSchema } from '@/lib/protocol/eval-case';
+
+export interface WrittenCase {
+  /** For messages, such as `line 7`. */
+  place: string;
+  value: unknown;
+}
+
+/** Accepts all of the cases or none, and names the first that is wrong. */
+export function parseCases(written: WrittenCase[]): EvalCase[] {
+  if (written.length > MAX_CASES) throw new FileError(`A file may hold at most ${MAX_CASES} cases.`);
+  const ids = new Set<string>();
+  return written.map(({ place, value }) => {
+    const parsed = writtenCaseSchema.safeParse(value);
+    if (!parsed.success) throw new FileError(`The case in ${place} is not valid. ${describeIssues(parsed.error)}`);
+    if (ids.has(parsed.data.id)) throw new FileError(`The id ${parsed.data.id} in ${place} is used twice.`);
+    ids.add(parsed.data.id);
+    return parsed.data;
+  });
+}
+
+export function readCaseLines(text: string): WrittenCase[] {
+  return text.split('\n').flatMap((line, index) => {
+    if (!line.trim()) return [];
+    const place = `line ${index + 1}`;
+    try {
+      return [{ place, value: storableValue(JSON.parse(line)) }];
+    } catch (cause) {
+      throw new FileError(`There is no valid JSON in ${place}. Write one case a line.`, { cause });
+    }
+  });
+}

@@ -1,0 +1,74 @@
+import { isUtf8 } from 'node:buffer';
+import { FileError, megabytes } from '@/lib/platform/file-error';
+import { MAX_SKILL_BYTES } from '@/lib/protocol/api/skills';
+
+export const SKILL_MD = 'SKILL.md';
+export const MANIFEST = 'skill.web.json';
+export const CASES = 'evals/cases.jsonl';
+
+export const MAX_FILES = 2000;
+const MAX_PATH_BYTES = 240;
+const MAX_TEXT_BYTES = 2 ** 20;
+
+export interface SkillFile {
+  /** Relative to the skill's folder, with forward slashes. */
+  path: string;
+  content: Uint8Array;
+  executable: boolean;
+}
+
+export const textFile = (path: string, text: string): SkillFile => ({
+  path,
+  content: Buffer.from(text),
+  executable: false,
+});
+
+/** Null for a binary file, and for one too large to show or to give to a model. */
+export function textOf({ content }: SkillFile): string | null {
+  const isText = content.length <= MAX_TEXT_BYTES && isUtf8(content) && !content.includes(0);
+  return isText ? new TextDecoder().decode(content) : null;
+}
+
+export const fileAt = (files: SkillFile[], path: string) => files.find((file) => file.path === path);
+
+/** Null removes a file. A file that is replaced keeps its mode. */
+export function withEdits(files: SkillFile[], edits: Record<string, string | null>): SkillFile[] {
+  const written = Object.entries(edits).flatMap(([path, text]) =>
+    text === null ? [] : [{ ...textFile(path, text), executable: fileAt(files, path)?.executable ?? false }],
+  );
+  return [...files.filter((file) => !Object.hasOwn(edits, file.path)), ...written];
+}
+
+/** What a model may load on demand. Scripts are only shipped, and cases would give the answers away. */
+export const isReference = (file: SkillFile) =>
+  file.path !== SKILL_MD &&
+  (file.path.startsWith('references/') || /^[^/]+\.md$/i.test(file.path)) &&
+  textOf(file) !== null;
+
+export function checkSize(files: number, bytes: number): void {
+  if (files > MAX_FILES) throw new FileError(`A skill may hold at most ${MAX_FILES} files.`);
+  if (bytes > MAX_SKILL_BYTES) throw new FileError(`A skill may hold at most ${megabytes(MAX_SKILL_BYTES)}.`);
+}
+
+/** Refuses files that could not all be written inside one folder, on any common file system. */
+export function checkLayout(files: SkillFile[]): void {
+  checkSize(
+    files.length,
+    files.reduce((sum, file) => sum + file.content.length, 0),
+  );
+  const taken = new Set<string>();
+  const folders = new Set<string>();
+  for (const { path } of files) {
+    const folded = path.normalize('NFC').toLowerCase();
+    const parts = folded.split('/');
+    const unsafe = parts.some((part) => /^[. ]*$|[\\:\p{Cc}]|^\.git$/u.test(part));
+    if (unsafe || Buffer.byteLength(path) > MAX_PATH_BYTES) {
+      throw new FileError(`${JSON.stringify(path)} is not a path that a skill may hold.`);
+    }
+    if (taken.has(folded)) throw new FileError(`The name ${path} is used twice.`);
+    taken.add(folded);
+    for (let depth = 1; depth < parts.length; depth++) folders.add(parts.slice(0, depth).join('/'));
+  }
+  const clash = [...taken].find((path) => folders.has(path));
+  if (clash) throw new FileError(`The name ${clash} is used for a file and for a folder.`);
+}
