@@ -276,6 +276,42 @@ CREATE TABLE "runs" (
 	"finished_at" timestamp (3) with time zone
 );
 --> statement-breakpoint
+CREATE TABLE "skill_versions" (
+	"id" text PRIMARY KEY NOT NULL,
+	"skill" text NOT NULL,
+	"version" text NOT NULL,
+	"origin" text NOT NULL,
+	"based_on" text,
+	"note" text,
+	"created_by" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"archive" "bytea" NOT NULL,
+	"sha256" text NOT NULL,
+	"flat_archive" "bytea" NOT NULL,
+	"flat_sha256" text NOT NULL,
+	"source_digest" text NOT NULL,
+	"description" text NOT NULL,
+	"instructions" text NOT NULL,
+	"manifest" json NOT NULL,
+	"references" json NOT NULL,
+	"status" text DEFAULT 'draft' NOT NULL,
+	"verdict" json,
+	"approved_by" text,
+	"published_at" timestamp (3) with time zone,
+	"replaced" text,
+	CONSTRAINT "skill_versions_skill_version_unique" UNIQUE("skill","version")
+);
+--> statement-breakpoint
+CREATE TABLE "skills" (
+	"name" text PRIMARY KEY NOT NULL,
+	"published" text,
+	"canary" text,
+	"canary_share" integer DEFAULT 0 NOT NULL,
+	"canary_since" timestamp (3) with time zone,
+	"open_to_visitors" boolean DEFAULT false NOT NULL,
+	"open_download" boolean
+);
+--> statement-breakpoint
 ALTER TABLE "invitations" ADD CONSTRAINT "invitations_member_id_members_id_fk" FOREIGN KEY ("member_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "invitations" ADD CONSTRAINT "invitations_created_by_members_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "contacts" ADD CONSTRAINT "contacts_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -294,6 +330,7 @@ ALTER TABLE "approvals" ADD CONSTRAINT "approvals_conversation_id_conversations_
 ALTER TABLE "drafts" ADD CONSTRAINT "drafts_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "events" ADD CONSTRAINT "events_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "skill_versions" ADD CONSTRAINT "skill_versions_skill_skills_name_fk" FOREIGN KEY ("skill") REFERENCES "public"."skills"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "limit_counters_expires_at_index" ON "limit_counters" USING btree ("expires_at");--> statement-breakpoint
 CREATE INDEX "contacts_email_index" ON "contacts" USING btree ("email");--> statement-breakpoint
 CREATE INDEX "deliveries_status_id_index" ON "deliveries" USING btree ("status","id");--> statement-breakpoint
