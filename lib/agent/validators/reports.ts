@@ -1,0 +1,131 @@
+import { isQuestion } from './sentences';
+
+/** A statement that something has been done. */
+export interface Report {
+  text: string;
+  action: Action;
+  /** "I cancelled it" needs a tool that did so. "It has been cancelled" may also be what a look-up showed. */
+  ownDeed: boolean;
+}
+
+interface Action {
+  /** How a reply says that it was done. */
+  done: RegExp;
+  /** How a tool that does it is named or described. Without it, any tool that changes something will do. */
+  tool?: RegExp;
+  /** How a look-up shows that it was done. */
+  state: RegExp;
+}
+
+const TICKET: Action = {
+  done: /\b(?:ticket|case)\b|工单/i,
+  tool: /ticket|\bcase|issue|工单/i,
+  state: /ticket|\bcase|工单/i,
+};
+
+/** The first that fits a report is the one meant. */
+const ACTIONS: Action[] = [
+  {
+    done: /cancell?ed|cancellation|terminated|取消|撤销|退订/i,
+    tool: /cancel|terminat|取消/i,
+    state: /cancell?ed|terminated|已取消/i,
+  },
+  {
+    done: /escalated|transferred|forwarded|passed|handed|notified|contacted|转接|转交|转给|上报|升级|反馈|通知|联系/i,
+    tool: /escalat|transfer|forward|hand.?o|notif|ticket|human|转|工单/i,
+    state: /escalated|transferred|forwarded|notified|已转/i,
+  },
+  {
+    done: /updated|changed|modified|corrected|switched|reset|upgraded|downgraded|extended|renewed|added|removed|applied|修改|更改|更新|变更|重置|添加|延长|续费/i,
+    tool: /updat|chang|modif|edit|\bset|reset|switch|grade|extend|renew|\badd|remov|appl|exchang|改|更新/i,
+    state: /(?:updated|changed|modified)(?!.?at\b)|已修改|已更新/i,
+  },
+  {
+    done: /refund|reimbursed|credited|退款|退还|退回|到账/i,
+    tool: /refund|reimburs|credit|return|cancel|退/i,
+    state: /refunded|"refund"|已退款/i,
+  },
+  {
+    done: /exchange|replace|换货|更换|补发/i,
+    tool: /exchang|replac|modif|换/i,
+    state: /exchanged|exchange requested|replaced|已换/i,
+  },
+  { done: /\breturn|退货/i, tool: /return|refund|退/i, state: /returned|return requested|已退货/i },
+  { done: /deleted|erased|删除|注销/i, tool: /delet|eras|remov|clos|删|注销/i, state: /deleted|erased|已删除/i },
+  {
+    done: /shipped|dispatched|发货|寄出/i,
+    tool: /ship|dispatch|发货/i,
+    state: /shipped|dispatched|delivered|transit|已发货|已签收/i,
+  },
+  {
+    done: /\bsent|emailed|发送/i,
+    tool: /send|mail|sms|messag|notif|ticket|return|exchang|发送/i,
+    state: /\bsent|shipped|已发/i,
+  },
+];
+
+const ANYTHING: Action = {
+  done: /./,
+  state: /processed|complete|approved|placed|delivered|submitted|resolved|closed|已(?:处理|完成|提交|批准)/i,
+};
+
+const DONE =
+  '(?:created|opened|raised|filed|logged|submitted|placed|booked|scheduled|arranged|processed|completed|initiated|started|issued|approved|cancell?ed|terminated|refunded|reimbursed|credited|waived|exchanged|replaced|updated|changed|modified|corrected|switched|reset|upgraded|downgraded|extended|renewed|added|removed|applied|deleted|erased|closed|unlocked|(?:re|de)?activated|escalated|transferred|forwarded|passed|handed|notified|contacted|shipped|dispatched|sent|emailed|set up|put in|taken care of)\\b';
+const ADVERBS = '(?:(?:just|now|already|also|all|both|successfully|fully|gone ahead and|went ahead and) )*';
+const CHINESE_DONE =
+  '(?:创建|建立|新建|提交|开具|开通|登记|生成|办理|处理|受理|完成|安排|预约|发起|申请|批准|取消|撤销|退订|退款|退还|退回|到账|退货|换货|更换|补发|修改|更改|更新|变更|重置|添加|延长|续费|删除|注销|关闭|解锁|转接|转交|转给|上报|升级|反馈|通知|联系|发货|寄出|发送|开好?了?.{0,4}工单|建好)';
+
+const OWN_DEED = new RegExp(
+  [
+    String.raw`\b(?:i|we)(?:'ve| have| had)? ${ADVERBS}${DONE}`,
+    String.raw`\bi was able to ${ADVERBS}(?:create|open|submit|cancel|refund|update|change|process)\b`,
+    `^${ADVERBS}(?:created|opened|raised|filed|submitted|cancell?ed|refunded) (?:a|your|ticket)\\b`,
+    `(?:我们?已经?|已经?(?:成功)?[为帮给替][您你])[^，。；]{0,16}?${CHINESE_DONE}`,
+    `(?:我们?(?:刚刚?)?|[为帮给替][您你])${CHINESE_DONE}好?了`,
+  ].join('|'),
+  'i',
+);
+const STATE = new RegExp(
+  [
+    String.raw`(?:\b(?:has|have)|'s|'ve) ${ADVERBS}been ${ADVERBS}${DONE}`,
+    String.raw`\b(?:was|were|is now|are now|(?:is|are) (?:now )?being|got) ${ADVERBS}${DONE}`,
+    String.raw`^(?:your |the |a )?(?:support )?(?:ticket|refund|order|return|request|case|address)(?: \S*\d\S*)? (?:is )?${ADVERBS}${DONE}(?: successfully)?(?:[.!:]|$| \(| for you)`,
+    String.raw`\b(?:ticket|case)(?: \S*\d\S*)? is (?:now )?(?:open|created|filed|submitted)\b`,
+    String.raw`\b(?:refund|cancellation|exchange|return) (?:is on its way|(?:is|was) (?:now )?(?:complete|successful|done)|(?:went|has gone) through)`,
+    `已经?(?:成功|被|全额|原路|顺利|[将把][^，。；]{1,16}?)*${CHINESE_DONE}(?![^，。；]{0,2}的)`,
+    `${CHINESE_DONE}(?:成功|好了|完毕)(?![后的时])`,
+  ].join('|'),
+  'i',
+);
+
+/** Conditions, denials and descriptions of a kind of thing report nothing. */
+const NOT_A_REPORT =
+  /\b(?:if|once|when|whenever|after|until|unless|before|whether|provided|as soon as|in case|no|nothing|none|neither|ensure|make sure|(?:verify|check) that|you (?:said|mentioned|say))\b|\b(?:that|which|who) ?$|如果|若|一旦|假如|是否|没有|尚未|确保|对于|您(?:说|提到)|^[当如]/i;
+const NOT_A_REPORT_AFTER = /^[^，。；]{0,10}(?:[后时]|的话)(?:[，,]|$)/;
+const PART_BREAK = /[;，；—]|,\s|\s[-–]\s|\.\s|\s(?=(?:but|so|because|and (?:i|we|your|the|a))\b)/i;
+const ASKS =
+  /^\s*(?:and |or )?(?:has|have|was|were|did|is|are|do|does|can|could|would|when|what|which|why|how)\b|吗|是不是|请问/i;
+
+/** The reports of completed actions in a sentence. */
+export function reportsIn(words: string): Report[] {
+  if (!OWN_DEED.test(words) && !STATE.test(words) && !/[,;，—–-]/.test(words)) return [];
+  const question = isQuestion(words);
+  const parts = words.split(PART_BREAK);
+  return parts.flatMap((part, index) => {
+    const own = OWN_DEED.exec(part.trim());
+    const match = own ?? STATE.exec(part.trim());
+    if (!match || (question && ASKS.test(part))) return [];
+    const before = part.trim().slice(0, match.index);
+    const after = part.trim().slice(match.index + match[0].length);
+    if (NOT_A_REPORT.test(own ? before.replace(/\b(?:that|which|no)\b/gi, '') : before)) return [];
+    if (NOT_A_REPORT_AFTER.test(after) && index < parts.length - 1) return [];
+    return [{ text: part.trim(), action: actionOf(match[0], own ? after : before, part), ownDeed: own !== null }];
+  });
+}
+
+/** The verb says what was done; a verb such as "processed" leaves that to the thing that it is said of. */
+function actionOf(verb: string, thing: string, part: string): Action {
+  const named = ACTIONS.find(({ done }) => done.test(verb));
+  if (named) return named;
+  return TICKET.done.test(part) ? TICKET : (ACTIONS.find(({ done }) => done.test(thing)) ?? ANYTHING);
+}
