@@ -1,0 +1,35 @@
+import { STATUS_CODES } from 'node:http';
+import { isOutage } from '@/db/client';
+import type { Log } from '@/lib/platform/log';
+import { Problem } from '@/lib/protocol/errors';
+
+export const json = (value: unknown, status = 200) =>
+  new Response(JSON.stringify(value), { status, headers: { 'content-type': 'application/json' } });
+
+/** A file to save. The name is encoded, so it may be anything that a user typed. */
+export function download(body: BodyInit, name: string, mediaType: string, headers: Record<string, string> = {}) {
+  const plain = name.replace(/[^\w.-]/g, '_');
+  const disposition = `attachment; filename="${plain}"; filename*=UTF-8''${encodeURIComponent(name).replaceAll("'", '%27')}`;
+  return new Response(body, { headers: { 'content-type': mediaType, 'content-disposition': disposition, ...headers } });
+}
+
+function asProblem(err: unknown, log: Log): Problem {
+  if (err instanceof Problem) return err;
+  log.error({ err }, 'A request failed');
+  return isOutage(err)
+    ? new Problem('unavailable', 'The database cannot be used just now. Try again shortly.', { 'retry-after': '2' })
+    : new Problem('internal_error', 'Something went wrong on our side.');
+}
+
+export function problemResponse(error: unknown, log: Log): Response {
+  const { status, code, message, headers } = asProblem(error, log);
+  const body = { type: 'about:blank', title: STATUS_CODES[status], status, code, detail: message };
+  return new Response(JSON.stringify(body), {
+    status,
+    headers: {
+      'content-type': 'application/problem+json',
+      ...(status === 401 && { 'www-authenticate': 'Bearer' }),
+      ...headers,
+    },
+  });
+}

@@ -1,0 +1,39 @@
+import type { z } from 'zod';
+import type { Endpoint, ParamsOf } from '@/lib/protocol/endpoint';
+import type { Principal } from '@/lib/protocol/scopes';
+import type { Runtime } from '@/lib/runtime/runtime';
+import type { EventStream } from './sse';
+
+type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
+
+/** A request that has passed its endpoint's access check and schemas. */
+export interface Call<E extends Endpoint> {
+  runtime: Runtime;
+  principal: Principal;
+  params: ParamsOf<E>;
+  query: Parsed<E['query']>;
+  body: Parsed<E['body']>;
+  /** The files of an upload: at least one. */
+  files: File[];
+  /** Its body is still unread when the endpoint declares neither `body` nor `upload`. */
+  request: Request;
+  /** The address of the socket's other end. */
+  address: string;
+  /** Where this installation is reached, such as `https://help.example.com`. */
+  origin: string;
+}
+
+type Answer<E extends Endpoint> =
+  Response | EventStream | (E['response'] extends z.ZodType ? z.output<E['response']> : never);
+
+export interface Route {
+  endpoint: Endpoint;
+  handle(call: Call<Endpoint>): unknown;
+}
+
+export function route<E extends Endpoint>(
+  endpoint: E,
+  handle: (call: Call<E>) => Answer<E> | Promise<Answer<E>>,
+): Route {
+  return { endpoint, handle: handle as Route['handle'] };
+}

@@ -1,0 +1,37 @@
+import type { Database } from '@/db/client';
+
+export const HEARTBEAT_MS = 1000;
+const LEASE = `interval '5 seconds'`;
+
+const BEAT = `with beat as (
+    insert into instances (id, pool_id) values ($1, $2) on conflict (id) do update set seen_at = now(), pool_id = $2)
+  select count(*) filter (where seen_at >= now() - ${LEASE})::int as alive,
+    count(*) filter (where seen_at < now() - ${LEASE})::int as dead
+  from instances where id <> $1`;
+
+// A frozen process can hold row locks, so its open transactions are ended first.
+const END_TRANSACTIONS = `select pg_terminate_backend(pid) from pg_stat_activity, instances
+  where application_name = instances.id and seen_at < now() - ${LEASE} and xact_start is not null`;
+
+const BURY = `with dead as (delete from instances where id <> $1 and ($2 or seen_at < now() - ${LEASE}) returning pool_id)
+  select graphile_worker.force_unlock_workers(array(select pool_id from dead))`;
+
+/** One row for each instance, renewed every second, is the lease on all that the instance holds. */
+export function createHeartbeat(database: Database, instanceId: string) {
+  let others = 0;
+  return {
+    /** Whether another instance shares the database. */
+    hasPeers: () => others > 0,
+    /** Renews this instance's lease, and frees the jobs of those whose lease ran out. Their runs then have no holder. */
+    async beat(poolId: string | null) {
+      const [count] = await database.query<{ alive: number; dead: number }>(BEAT, [instanceId, poolId]);
+      // The folder's lock proves that an embedded database has no other living instance.
+      const alone = database.kind === 'embedded';
+      others = alone ? 0 : (count?.alive ?? 0);
+      if (!count?.dead && !(alone && count?.alive)) return;
+      if (!alone) await database.query(END_TRANSACTIONS, []);
+      await database.query(BURY, [instanceId, alone]);
+    },
+    leave: () => database.query('delete from instances where id = $1', [instanceId]),
+  };
+}

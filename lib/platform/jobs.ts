@@ -1,0 +1,92 @@
+import { EventEmitter } from 'node:events';
+import { sql } from 'drizzle-orm';
+import {
+  type CronItem,
+  Logger,
+  parseCronItems,
+  type Runner,
+  run,
+  type TaskList,
+  type WorkerEvents,
+} from 'graphile-worker';
+import type { Database, Db } from '@/db/client';
+import type { Log } from './log';
+
+export interface JobContext {
+  /** From 1. A job that throws, or whose instance dies, runs again until `maxAttempts`. */
+  attempt: number;
+  maxAttempts: number;
+  /** Aborted when the instance shuts down. */
+  signal: AbortSignal;
+}
+
+export interface EnqueueOptions {
+  runAt?: Date;
+  /** Replaces a waiting job with the same key. */
+  key?: string;
+  /** Jobs of one queue run one at a time. */
+  queue?: string;
+  maxAttempts?: number;
+}
+
+/** Enqueue in the transaction that makes the work due. A payload holds ids, never text. */
+export type Enqueue<Payload> = (db: Db, payload: Payload, options?: EnqueueOptions) => Promise<void>;
+
+/** Durable work on graphile-worker. Define jobs while wiring, before the runtime starts. */
+export function createJobs(database: Database, log: Log) {
+  const taskList: TaskList = {};
+  const cronItems: CronItem[] = [];
+  let runner: Runner | undefined;
+
+  function define<Payload>(
+    name: string,
+    work: (payload: Payload, context: JobContext) => Promise<void>,
+  ): Enqueue<Payload> {
+    taskList[name] = async (payload, { job, abortSignal }) => {
+      try {
+        await work(payload as Payload, { attempt: job.attempts, maxAttempts: job.max_attempts, signal: abortSignal });
+      } catch (err) {
+        log.warn({ err, job: name, attempt: job.attempts }, 'A job failed');
+        // The queue stores this message, out of erasure's reach.
+        throw new Error('See the log.');
+      }
+    };
+    return async (db, payload, { runAt, key, queue, maxAttempts = 25 } = {}) => {
+      await db.execute(sql`select from graphile_worker.add_job(${name}, ${JSON.stringify(payload ?? {})}::text::json,
+        queue_name => ${queue ?? null}, run_at => ${runAt?.toISOString() ?? null}::text::timestamptz,
+        max_attempts => ${maxAttempts}, job_key => ${key ?? null})`);
+    };
+  }
+
+  return {
+    define,
+    /** Runs on one instance at each time that the five-field pattern matches, in UTC. */
+    cron(name: string, pattern: string, work: (context: JobContext) => Promise<void>) {
+      define(name, (_payload, context) => work(context));
+      cronItems.push({ task: name, match: pattern, identifier: name, options: { maxAttempts: 3 } });
+    },
+    /** Resolves to the id under which this instance locks jobs. */
+    async start(): Promise<string> {
+      const events: WorkerEvents = new EventEmitter();
+      const poolId = new Promise<string>((created) =>
+        events.once('pool:create', ({ workerPool }) => created(workerPool.id)),
+      );
+      runner = await run({
+        ...database.queue,
+        events,
+        taskList,
+        parsedCronItems: parseCronItems(cronItems),
+        concurrency: 6,
+        pollInterval: 2000,
+        noHandleSignals: true,
+        gracefulShutdownAbortTimeout: 1,
+        logger: new Logger(() => () => {}),
+      });
+      runner.promise.catch((err) => log.error({ err }, 'The job queue stopped'));
+      return poolId;
+    },
+    stop: async () => runner?.stop(),
+  };
+}
+
+export type Jobs = ReturnType<typeof createJobs>;

@@ -1,0 +1,74 @@
+import { lookup as lookupHost } from 'node:dns';
+import { isIP, type LookupFunction } from 'node:net';
+import ipaddr from 'ipaddr.js';
+import type { Dispatcher } from 'undici';
+import { Problem } from '@/lib/protocol/errors';
+
+const refusal = (host: string) =>
+  new Problem('address_refused', `${host} is an internal address. To allow it, add it to VOUCH_ALLOW_INTERNAL.`);
+
+/** Whether a request for `host`, which resolved to `address`, may go out under the given `VOUCH_ALLOW_INTERNAL`. */
+export function mayReach(host: string, address: string, allowed = ''): boolean {
+  const parsed = ipaddr.process(address);
+  if (parsed.range() === 'unicast') return true;
+  return allowed.split(',').some((item) => {
+    const entry = item.trim().toLowerCase();
+    if (!ipaddr.isValidCIDR(entry)) return ['true', host.toLowerCase(), parsed.toString()].includes(entry);
+    const range = ipaddr.parseCIDR(entry);
+    return range[0].kind() === parsed.kind() && parsed.match(range);
+  });
+}
+
+/**
+ * Requests to addresses that a user typed. The check is made on the address of each connection as it opens, so it
+ * covers redirects and names that resolve differently the second time.
+ */
+export function createOutbound(allowed: string | undefined) {
+  const lookup: LookupFunction = (host, options, done) =>
+    lookupHost(host, { ...options, all: true }, (error, found) => {
+      if (error) return done(error, []);
+      const reachable = found.filter(({ address }) => mayReach(host, address, allowed));
+      const [first] = reachable;
+      if (!first) return done(refusal(host), []);
+      return options.all ? done(null, reachable) : done(null, first.address, first.family);
+    });
+
+  async function load() {
+    const undici = await import('undici');
+    const connector = undici.buildConnector({ lookup });
+    const dispatcher: Dispatcher = new undici.Agent({
+      connect(options, done) {
+        const host = options.hostname.replace(/^\[|\]$/g, '');
+        // An address in digits is not looked up.
+        if (isIP(host) && !mayReach(host, host, allowed)) return done(refusal(host), null);
+        return connector(options, done);
+      },
+    });
+    return { undici, dispatcher };
+  }
+  let loading: ReturnType<typeof load> | undefined;
+  const client = () => (loading ??= load());
+
+  return {
+    /** For undici's own request functions. */
+    dispatcher: async () => (await client()).dispatcher,
+    /** `fetch` for a URL. A refused address rejects with an `address_refused` problem. */
+    async fetch(url: string | URL, init?: RequestInit): Promise<Response> {
+      if (!/^https?:/i.test(String(url)))
+        throw new Problem('address_refused', 'The address must start with http or https.');
+      const { undici, dispatcher } = await client();
+      const response = await undici.fetch(url, { ...(init as object), dispatcher }).catch((error) => {
+        throw error?.cause instanceof Problem ? error.cause : error;
+      });
+      return response as unknown as Response;
+    },
+    /** The address to connect to, for protocols other than HTTP. */
+    resolve: (host: string) =>
+      new Promise<string>((found, failed) =>
+        lookup(host, {}, (error, address) => (error ? failed(error) : found(String(address)))),
+      ),
+    close: async () => (await loading)?.dispatcher.destroy(),
+  };
+}
+
+export type Outbound = ReturnType<typeof createOutbound>;

@@ -1,0 +1,104 @@
+import { join } from 'node:path';
+import { openDatabase } from '@/db/client';
+import { audit } from './audit';
+import { createBus } from './bus';
+import { createHeartbeat, HEARTBEAT_MS } from './heartbeat';
+import { newId } from './ids';
+import { createJobs } from './jobs';
+import { createLog } from './log';
+import { createOutbound } from './outbound';
+import { packageRoot } from './paths';
+import { createPreferences } from './preferences';
+import type { Settings } from './settings';
+import { createVault } from './vault';
+
+const PREFERENCES_POLL_MS = 5000;
+
+type Task = () => unknown;
+
+/** Opens and migrates the database that the settings name. */
+export const openConfiguredDatabase = (settings: Settings, applicationName?: string) =>
+  openDatabase({
+    url: settings.DATABASE_URL,
+    dataDir: settings.VOUCH_DATA_DIR,
+    migrationsFolder: join(packageRoot, 'db/migrations'),
+    applicationName,
+  });
+
+/** What every area is built on. Nothing runs in the background until `start`. */
+export async function openPlatform(settings: Settings) {
+  const instanceId = newId('vouch');
+  const log = createLog(settings);
+  const database = await openConfiguredDatabase(settings, instanceId);
+  const { db } = database;
+  const bus = await createBus(database, instanceId, log);
+  const preferences = await createPreferences(db, bus);
+  const jobs = createJobs(database, log);
+  const heartbeat = createHeartbeat(database, instanceId);
+  const outbound = createOutbound(settings.VOUCH_ALLOW_INTERNAL);
+  const starts: Task[] = [];
+  const stops: Task[] = [];
+  let poolId: string | null = null;
+
+  /** Repeats a task on every instance, never overlapping itself. It returns the function that ends the repeating. */
+  function repeat(ms: number, task: Task) {
+    let running: Promise<unknown> | undefined;
+    const timer = setInterval(() => {
+      running ??= (async () => task())()
+        .catch((err) => log.warn({ err }, 'A periodic task failed'))
+        .finally(() => (running = undefined));
+    }, ms).unref();
+    return () => (clearInterval(timer), running);
+  }
+
+  function every(ms: number, task: Task) {
+    starts.push(() => stops.push(repeat(ms, task)));
+  }
+
+  every(PREFERENCES_POLL_MS, preferences.refresh);
+  bus.subscribe('preferences', (_name, from) => {
+    if (from === 'elsewhere') preferences.refresh().catch((err) => log.warn({ err }, 'Settings were not refreshed'));
+  });
+  let stopBeating: Task | undefined;
+
+  return {
+    instanceId,
+    settings,
+    log,
+    database,
+    db,
+    bus,
+    preferences,
+    jobs,
+    outbound,
+    audit,
+    vault: createVault(db, settings),
+    hasPeers: heartbeat.hasPeers,
+    every,
+    /** Start tasks are awaited in order, and hold up readiness. */
+    onStart: (task: Task) => void starts.push(task),
+    /** Stop tasks run in reverse order, while the database is still open. */
+    onStop: (task: Task) => void stops.push(task),
+    async start() {
+      await heartbeat.beat(poolId);
+      stopBeating = repeat(HEARTBEAT_MS, () => heartbeat.beat(poolId));
+      for (const task of starts) await task();
+      poolId = await jobs.start();
+      await heartbeat.beat(poolId);
+    },
+    async stop() {
+      const tasks = [
+        jobs.stop,
+        ...stops.toReversed(),
+        () => stopBeating?.(),
+        heartbeat.leave,
+        bus.flush,
+        outbound.close,
+      ];
+      for (const task of tasks) await (async () => task())().catch((err) => log.warn({ err }, 'A stop task failed'));
+      await database.close();
+    },
+  };
+}
+
+export type Platform = Awaited<ReturnType<typeof openPlatform>>;

@@ -1,0 +1,51 @@
+import type { z } from 'zod';
+import type { Db } from '@/db/client';
+import { preferences } from '@/db/schema/platform';
+import type { Bus } from './bus';
+
+export interface Preference<Schema extends z.ZodType> {
+  /** From memory. It is the same object until the value changes. */
+  get(): z.output<Schema>;
+  set(value: z.input<Schema>): Promise<z.output<Schema>>;
+}
+
+/** What an operator sets in the console. Every instance keeps a copy, renewed on a notification and by a slow poll. */
+export async function createPreferences(db: Db, bus: Bus) {
+  const stored = new Map<string, string>();
+  let writes = 0;
+
+  async function refresh() {
+    const before = writes;
+    const rows = await db.select().from(preferences);
+    if (writes === before) for (const { name, value } of rows) stored.set(name, JSON.stringify(value));
+  }
+  await refresh();
+
+  /** The schema is an object that accepts `{}`, which gives the defaults. */
+  function define<Schema extends z.ZodType>(name: string, schema: Schema): Preference<Schema> {
+    let cached: { json: string; value: z.output<Schema> } | undefined;
+    function get() {
+      const json = stored.get(name) ?? '{}';
+      if (cached?.json !== json) cached = { json, value: schema.parse(JSON.parse(json)) };
+      return cached.value;
+    }
+    return {
+      get,
+      async set(input) {
+        const value = schema.parse(input);
+        await db
+          .insert(preferences)
+          .values({ name, value })
+          .onConflictDoUpdate({ target: preferences.name, set: { value } });
+        writes++;
+        stored.set(name, JSON.stringify(value));
+        bus.publish('preferences', name);
+        return get();
+      },
+    };
+  }
+
+  return { define, refresh };
+}
+
+export type Preferences = Awaited<ReturnType<typeof createPreferences>>;
