@@ -1,0 +1,99 @@
+import { boolean, index, integer, json, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
+import type { CaseResult, EvaluationReport, JobStatus, Reply, ReplyChange } from '@/lib/protocol/api/evals';
+import type { EvalCase } from '@/lib/protocol/eval-case';
+import { createdAt } from './columns';
+import { runId, runs } from './runs';
+import { skillName } from './skills';
+
+const status = () => text().$type<JobStatus>().notNull().default('running');
+
+/** The operator's own cases. They are outside versions and ZIPs, so they stay private and can be erased. */
+export const evalCases = pgTable(
+  'eval_cases',
+  {
+    key: text().primaryKey(),
+    skill: skillName(),
+    caseId: text().notNull(),
+    definition: json().$type<EvalCase>().notNull(),
+    /** The run that it was made from. Erasing that conversation deletes the case and its results. */
+    runId: text().references(() => runs.id, { onDelete: 'cascade' }),
+  },
+  (table) => [unique().on(table.skill, table.caseId), index().on(table.runId)],
+);
+
+/** Cases that an operator has left out of a skill's suite. */
+export const casesOff = pgTable('cases_off', { skill: skillName(), key: text().notNull() }, (table) => [
+  primaryKey({ columns: [table.skill, table.key] }),
+]);
+
+export const evaluations = pgTable(
+  'evaluations',
+  {
+    id: text().primaryKey(),
+    skill: skillName(),
+    version: text().notNull(),
+    baseline: text(),
+    /** Its result moves the version through the lifecycle, which a plain comparison's does not. */
+    decisive: boolean().notNull(),
+    /** The version that was published when it began. */
+    published: text(),
+    status: status(),
+    done: integer().notNull().default(0),
+    total: integer().notNull().default(0),
+    report: json().$type<EvaluationReport>(),
+    createdAt: createdAt(),
+  },
+  (table) => [index().on(table.skill, table.id)],
+);
+
+export const evalResults = pgTable(
+  'eval_results',
+  {
+    evaluationId: text()
+      .notNull()
+      .references(() => evaluations.id, { onDelete: 'cascade' }),
+    position: integer().notNull(),
+    caseId: text().notNull(),
+    ownCase: text().references(() => evalCases.key, { onDelete: 'cascade' }),
+    deterministic: boolean().notNull(),
+    safety: boolean().notNull(),
+    result: json().$type<CaseResult>().notNull(),
+    baseline: json().$type<CaseResult>(),
+  },
+  (table) => [primaryKey({ columns: [table.evaluationId, table.position] }), index().on(table.ownCase)],
+);
+
+export const rehearsals = pgTable('rehearsals', {
+  id: text().primaryKey(),
+  skill: skillName(),
+  version: text().notNull(),
+  conversations: integer().notNull(),
+  status: status(),
+  createdAt: createdAt(),
+});
+
+export const rehearsedTurns = pgTable(
+  'rehearsed_turns',
+  {
+    rehearsalId: text()
+      .notNull()
+      .references(() => rehearsals.id, { onDelete: 'cascade' }),
+    runId: runId(),
+    message: text().notNull(),
+    change: text().$type<ReplyChange>().notNull(),
+    before: json().$type<Reply>().notNull(),
+    after: json().$type<Reply>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.rehearsalId, table.runId] }), index().on(table.runId)],
+);
+
+export const optimizations = pgTable('optimizations', {
+  id: text().primaryKey(),
+  skill: skillName(),
+  status: status(),
+  version: text(),
+  reasons: json().$type<string[]>().notNull().default([]),
+  /** The keys of the cases that it saw. Its draft is judged on the others. */
+  seen: json().$type<string[]>().notNull().default([]),
+  createdAt: createdAt(),
+});
