@@ -122,6 +122,76 @@ CREATE TABLE "tickets" (
 	"updated_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "cases_off" (
+	"skill" text NOT NULL,
+	"key" text NOT NULL,
+	CONSTRAINT "cases_off_skill_key_pk" PRIMARY KEY("skill","key")
+);
+--> statement-breakpoint
+CREATE TABLE "eval_cases" (
+	"key" text PRIMARY KEY NOT NULL,
+	"skill" text NOT NULL,
+	"case_id" text NOT NULL,
+	"definition" json NOT NULL,
+	"run_id" text,
+	CONSTRAINT "eval_cases_skill_caseId_unique" UNIQUE("skill","case_id")
+);
+--> statement-breakpoint
+CREATE TABLE "eval_results" (
+	"evaluation_id" text NOT NULL,
+	"position" integer NOT NULL,
+	"case_id" text NOT NULL,
+	"own_case" text,
+	"deterministic" boolean NOT NULL,
+	"safety" boolean NOT NULL,
+	"result" json NOT NULL,
+	"baseline" json,
+	CONSTRAINT "eval_results_evaluation_id_position_pk" PRIMARY KEY("evaluation_id","position")
+);
+--> statement-breakpoint
+CREATE TABLE "evaluations" (
+	"id" text PRIMARY KEY NOT NULL,
+	"skill" text NOT NULL,
+	"version" text NOT NULL,
+	"baseline" text,
+	"decisive" boolean NOT NULL,
+	"published" text,
+	"status" text DEFAULT 'running' NOT NULL,
+	"done" integer DEFAULT 0 NOT NULL,
+	"total" integer DEFAULT 0 NOT NULL,
+	"report" json,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "optimizations" (
+	"id" text PRIMARY KEY NOT NULL,
+	"skill" text NOT NULL,
+	"status" text DEFAULT 'running' NOT NULL,
+	"version" text,
+	"reasons" json DEFAULT '[]'::json NOT NULL,
+	"seen" json DEFAULT '[]'::json NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "rehearsals" (
+	"id" text PRIMARY KEY NOT NULL,
+	"skill" text NOT NULL,
+	"version" text NOT NULL,
+	"conversations" integer NOT NULL,
+	"status" text DEFAULT 'running' NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "rehearsed_turns" (
+	"rehearsal_id" text NOT NULL,
+	"run_id" text NOT NULL,
+	"message" text NOT NULL,
+	"change" text NOT NULL,
+	"before" json NOT NULL,
+	"after" json NOT NULL,
+	CONSTRAINT "rehearsed_turns_rehearsal_id_run_id_pk" PRIMARY KEY("rehearsal_id","run_id")
+);
+--> statement-breakpoint
 CREATE TABLE "article_changes" (
 	"article_id" text PRIMARY KEY NOT NULL,
 	"version" bigint NOT NULL
@@ -323,6 +393,16 @@ ALTER TABLE "ratings" ADD CONSTRAINT "ratings_run_id_runs_id_fk" FOREIGN KEY ("r
 ALTER TABLE "ratings" ADD CONSTRAINT "ratings_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tickets" ADD CONSTRAINT "tickets_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tickets" ADD CONSTRAINT "tickets_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "cases_off" ADD CONSTRAINT "cases_off_skill_skills_name_fk" FOREIGN KEY ("skill") REFERENCES "public"."skills"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "eval_cases" ADD CONSTRAINT "eval_cases_skill_skills_name_fk" FOREIGN KEY ("skill") REFERENCES "public"."skills"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "eval_cases" ADD CONSTRAINT "eval_cases_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "eval_results" ADD CONSTRAINT "eval_results_evaluation_id_evaluations_id_fk" FOREIGN KEY ("evaluation_id") REFERENCES "public"."evaluations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "eval_results" ADD CONSTRAINT "eval_results_own_case_eval_cases_key_fk" FOREIGN KEY ("own_case") REFERENCES "public"."eval_cases"("key") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "evaluations" ADD CONSTRAINT "evaluations_skill_skills_name_fk" FOREIGN KEY ("skill") REFERENCES "public"."skills"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "optimizations" ADD CONSTRAINT "optimizations_skill_skills_name_fk" FOREIGN KEY ("skill") REFERENCES "public"."skills"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "rehearsals" ADD CONSTRAINT "rehearsals_skill_skills_name_fk" FOREIGN KEY ("skill") REFERENCES "public"."skills"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "rehearsed_turns" ADD CONSTRAINT "rehearsed_turns_rehearsal_id_rehearsals_id_fk" FOREIGN KEY ("rehearsal_id") REFERENCES "public"."rehearsals"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "rehearsed_turns" ADD CONSTRAINT "rehearsed_turns_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "article_revisions" ADD CONSTRAINT "article_revisions_article_id_articles_id_fk" FOREIGN KEY ("article_id") REFERENCES "public"."articles"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "chunks" ADD CONSTRAINT "chunks_article_id_articles_id_fk" FOREIGN KEY ("article_id") REFERENCES "public"."articles"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "approvals" ADD CONSTRAINT "approvals_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -346,6 +426,10 @@ CREATE INDEX "ratings_updated_at_index" ON "ratings" USING btree ("updated_at");
 CREATE INDEX "tickets_status_number_index" ON "tickets" USING btree ("status","number");--> statement-breakpoint
 CREATE INDEX "tickets_conversation_id_index" ON "tickets" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "tickets_run_id_index" ON "tickets" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "eval_cases_run_id_index" ON "eval_cases" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "eval_results_own_case_index" ON "eval_results" USING btree ("own_case");--> statement-breakpoint
+CREATE INDEX "evaluations_skill_id_index" ON "evaluations" USING btree ("skill","id");--> statement-breakpoint
+CREATE INDEX "rehearsed_turns_run_id_index" ON "rehearsed_turns" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "article_changes_version_article_id_index" ON "article_changes" USING btree ("version","article_id");--> statement-breakpoint
 CREATE INDEX "articles_source_index" ON "articles" USING btree ("source");--> statement-breakpoint
 CREATE INDEX "articles_updated_at_id_index" ON "articles" USING btree ("updated_at","id");--> statement-breakpoint
