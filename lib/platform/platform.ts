@@ -48,7 +48,10 @@ export async function openPlatform(settings: Settings) {
         .catch((err) => log.warn({ err }, 'A periodic task failed'))
         .finally(() => (running = undefined));
     }, ms).unref();
-    return () => (clearInterval(timer), running);
+    return () => {
+      clearInterval(timer);
+      return running;
+    };
   }
 
   function every(ms: number, task: Task) {

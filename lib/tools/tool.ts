@@ -14,6 +14,8 @@ export interface ToolContext {
   runId: string;
   conversationId: string;
   language: Language;
+  /** The input of a run whose skill has an input schema. */
+  input: unknown;
   /** The same on every attempt of this call. */
   idempotencyKey: string;
   signal: AbortSignal;

@@ -1,0 +1,24 @@
+import { registerAsk } from './ask';
+import { registerBackup } from './backup';
+import { registerEval } from './eval';
+import { registerImport } from './import';
+import { registerReplay } from './replay';
+import { registerResetPassword } from './reset-password';
+import { registerRestore } from './restore';
+import { registerReview } from './review';
+import { registerSkill } from './skill';
+import { registerStart } from './start';
+
+/** A command imports what it needs inside its action, so that `vouch --help` loads almost nothing. */
+export const commands = [
+  registerStart,
+  registerAsk,
+  registerImport,
+  registerEval,
+  registerReplay,
+  registerSkill,
+  registerReview,
+  registerBackup,
+  registerRestore,
+  registerResetPassword,
+];

@@ -1,0 +1,5 @@
+import type { Sandbox, SandboxOptions } from './sandbox';
+
+export interface Runs {
+  sandbox(options: SandboxOptions): Sandbox;
+}

@@ -1,0 +1,5 @@
+import type { Platform } from '@/lib/platform/platform';
+
+export async function wireWidget(_platform: Platform) {
+  return {};
+}
