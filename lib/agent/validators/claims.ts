@@ -5,13 +5,13 @@ const either = (...patterns: string[]) => new RegExp(patterns.join('|'), 'i');
 /** Greetings, thanks, apologies, offers, requests to the customer and admissions of not knowing. */
 const COURTESY = either(
   String.raw`^(?:hi|hello|hey|dear|greetings|welcome|good (?:morning|afternoon|evening|day|luck|question|to)|goodbye|bye|thanks?|many thanks|cheers|best|kind regards|sure|certainly|of course|absolutely|ok(?:ay)?|alright|all right|great|perfect|understood|got it|noted|no (?:problem|worries)|not a problem|my (?:pleasure|apologies|name)|glad|happy|(?:so |very )?sorry|apologies|oh|take (?:care|your time)|have an? |enjoy|hope|one moment|just a moment|anytime)\b`,
-  String.raw`^you(?:'re| are) (?:very |most |so )?welcome`,
+  "^you(?:'re| are) (?:very |most |so )?welcome",
   String.raw`^(?:that|this|it)(?:'s| is| was| sounds| must be) (?:\w+ ){0,2}(?:frustrating|annoying|disappointing|upsetting|stressful|pleasure|question|okay|great to|good to|nice to)`,
   String.raw`^(?:this|that|it) (?:will |would )?(?:helps?|lets?|allows?) me\b`,
   String.raw`^(?:and |but |so |then |\w+ly )?i(?:'m| am|'d| would|'ll| will)? (?:be |\w+ly |so |very |always |also |just |still |first |now |more than )*(?:sorry|apologi[sz]e|understand|appreciate|hope|see|hear|glad|happy|here|ready|doing|love|like|need|want|wish|unable|not (?:sure|able|certain)|help|assist|check|look|search|try|ask|do my|an? (?:\w+ ){0,3}(?:assistant|agent)|(?:the|your) (?:\w+ ){0,3}(?:assistant|agent))\b`,
   String.raw`^(?:and |but |so |then )?i(?: can(?:not|'t)?| could(?:n't| not)?|'ll| will| (?:do|did|was)(?:n't| not)) (?:\w+ly |also |only |still |now |then )*(?:help|assist|look|check|search|find|locate|verify|try|answer|know|see|have|understand|able|do|ask|connect|put you|pass|hand|transfer|open|create|raise|proceed)\b`,
   String.raw`^(?:and |just |so |then |please |kindly )*(?:let (?:me|us)|let's|feel free|(?:do not|don't) hesitate|tell me|(?:could|can|would) you|ask|reach out)\b`,
-  String.raw`^(?:please|kindly) (?:provide|share|tell|give|confirm|describe|clarify|specify|rephrase|explain|hold|wait|bear|reply|accept|send me)\b`,
+  String.raw`^(?:please|kindly|you can(?: also)?) (?:provide|share|tell|give|confirm|describe|clarify|specify|rephrase|explain|hold|wait|bear|reply|accept|send me)\b`,
   String.raw`^we(?:'re| are)? (?:\w+ly |so |very |always )*(?:sorry|apologi[sz]e|appreciate|glad|happy|here)\b`,
   String.raw`^(?:you(?:'d| would) like|you (?:want|asked|requested|mentioned|said))\b`,
   '^(?:[您你]们?好|嗨|哈喽|亲|早上好|[上下]午好|晚上好|好的|好呀|收到|明白|了解|没问题|当然|不客气|不用|别客气|再见|欢迎|祝|希望|(?:非常|十分|很|真的?|实在)?(?:抱歉|对不起|不好意思|感谢|谢谢|多谢|高兴|乐意|理解|遗憾))',
@@ -35,13 +35,10 @@ const CARRIES_STATEMENT = either(
 );
 
 const STATEMENT = either(
-  String.raw`\b(?:is|are|was|were|has|have|will|can|cannot|must|may|should|does|do|gets?|takes?|costs?|comes?|lasts?|ships?|free)\b|n't\b|'(?:s|re|ll)\b`,
+  String.raw`\b(?:is|are|was|were|has|have|will|can|cannot|must|may|should|does|do|gets?|takes?|costs?|comes?|lasts|ships|free)\b|n't\b|'(?:s|re|ll)\b`,
   String.raw`^(?:we|you|it|they|there|yes|no|go|open|click|select|call|visit|send)\b`,
   String.raw`^(?!(?:and|or|such as|like|including|for)\b)(?:\S+ ){4}`,
-  String.raw`\p{Script=Han}{4}|^(?:是的|可以|不行|不能|不可以|支持|不支持)`.replace(
-    String.raw`\p{Script=Han}`,
-    '[\u4e00-\u9fff]',
-  ),
+  '[\\u4e00-\\u9fff]{4}|^(?:是的|可以|不行|不能|不可以|支持|不支持)',
 );
 
 /**
@@ -50,7 +47,7 @@ const STATEMENT = either(
  */
 export function isClaim(words: string): boolean {
   if (!/\p{L}|\d/u.test(words)) return false;
-  const clauses = clausesOf(words).map((clause) => clause.trim());
+  const clauses = clausesOf(words.replace(/^yes, (?=i can\b)/i, '')).map((clause) => clause.trim());
   if (isQuestion(words))
     return /^did you know\b|^[您你]知道/i.test(words) || clauses.slice(0, -1).some(precedesQuestion);
   let courteous = false;
@@ -69,5 +66,20 @@ function precedesQuestion(clause: string): boolean {
     !LEAD_IN.test(clause) &&
     !/^(?:do|does|did|is|are|would|will|can|could|should|what|which|how)\b|请问|您是|还是/i.test(clause) &&
     CARRIES_STATEMENT.test(clause)
+  );
+}
+
+const DECLINES = either(
+  String.raw`\bi(?:'m| am| was)? ?(?:do(?:n't| not)|did(?:n't| not)|can(?:not|'t)|could(?:n't| not)|unable to|not able to) (?:know|answer|(?:have|find|see) (?:\w+ ){0,3}?(?:information|answer|details|anything))`,
+  String.raw`\b(?:passages?|articles?|knowledge base|help cent(?:er|re)|documentation)(?: provided)? (?:do|does)(?:n't| not) (?:say|mention|contain|cover|include|answer|provide|specify)`,
+  '^decline\\W*$',
+  '(?:没有?|未能?|无法|暂未)(?:找到|查到|提[到及])?[^，。]{0,16}(?:相关的?(?:信息|内容|资料)|答案)|无法回答|我不(?:知道|清楚)',
+);
+
+/** Whether a sentence says that there is no answer, and claims nothing beside that. */
+export function declines(words: string): boolean {
+  if (!DECLINES.test(words) || isQuestion(words)) return false;
+  return clausesOf(words).every(
+    (clause) => DECLINES.test(clause) || COURTESY.test(clause.trim()) || !STATEMENT.test(clause),
   );
 }

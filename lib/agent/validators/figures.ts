@@ -3,10 +3,12 @@ import { NUMERAL, numeralValue } from './numerals';
 export interface Figure {
   text: string;
   value: number;
-  /** What it measures: a currency, `percent` or a span of time. A count or a bare number has none. */
+  /** What it measures: such as a currency, `percent` or a span of time. A count or a bare number has none. */
   unit: Unit | undefined;
   /** True for words that are usually no figure, such as "one" in "which one". They support a figure and need no support. */
   idiom: boolean;
+  /** True when it counts things, as in "two photos", and so cannot stand for two days. */
+  counts: boolean;
 }
 
 /** The spellings of each unit, and for spans of time the length in minutes. Longer spellings come first. */
@@ -16,6 +18,14 @@ const UNITS = {
   euro: { words: String.raw`euros?\b|eur\b|€|欧元`, signs: '€|eur' },
   pound: { words: String.raw`gbp\b|英镑`, signs: '£|gbp' },
   yuan: { words: String.raw`yuan\b|rmb\b|cny\b|元|块钱|块`, signs: '¥|rmb|cny' },
+  kilogram: { words: String.raw`kgs?\b|kilo(?:gram)?s?\b|公斤|千克` },
+  kilometre: { words: String.raw`km\b|kilomet(?:re|er)s?\b|公里|千米` },
+  centimetre: { words: String.raw`cm\b|centimet(?:re|er)s?\b|厘米` },
+  inch: { words: String.raw`inch(?:es)?\b|英寸` },
+  millilitre: { words: String.raw`ml\b|millilit(?:re|er)s?\b|毫升` },
+  megabyte: { words: String.raw`mb\b|megabytes?\b` },
+  gigabyte: { words: String.raw`gb\b|gigabytes?\b` },
+  terabyte: { words: String.raw`tb\b|terabytes?\b` },
   minute: { words: String.raw`min(?:ute)?s?\b|分钟`, minutes: 1 },
   hour: { words: String.raw`h(?:ou)?rs?\b|h\b|个?小时|个钟头`, minutes: 60 },
   day: {
@@ -43,10 +53,11 @@ const FIGURE = new RegExp(
 );
 const RANGE_LINK = /^ ?(?:[-–~～至到或]|to|or|and) ?$/;
 const CHINESE_COUNTER = /^[个张件次份台笔条位名倍岁人款项片瓶盒箱公斤克米升积]/;
+const PLURAL_NOUN = /^ [a-z]{3,}s\b(?<!plus|less|unless)/;
 const LEADS_TO_SPAN = /\b(?:within|in|for|takes?|about|after|to|than|have|has|with|of) $/i;
 /** Numbers that arrange the reply itself: "two options", "step 3", "第二步". */
 const ARRANGES_AFTER =
-  /^(?:st|nd|rd|th)\b|^ (?:\w+ )?(?:options?|ways?|steps?|things?|questions?|choices?|details?|requests?|of th(?:em|ese|ose))\b|^(?:种|个(?:步骤|选项|选择|问题|方法|办法|方案))/i;
+  /^(?:st|nd|rd|th)\b|^ (?:\w+ )?(?:options?|ways?|steps?|things?|questions?|choices?|details?|requests?|digits|of th(?:em|ese|ose))\b|^(?:种|个(?:步骤|选项|选择|问题|方法|办法|方案))/i;
 const ARRANGES_BEFORE = /(?:\b(?:option|step|choice|question) #?|第|步骤|选项|方案)$/i;
 
 export function figuresIn(text: string): Figure[] {
@@ -57,9 +68,10 @@ export function figuresIn(text: string): Figure[] {
     const [whole, sign, numeral = '', word] = match;
     const end = match.index + whole.length;
     const unit = unitOf(sign ?? word);
-    const value = valueOf(numeral, word);
+    const value = amountOf(numeral, word);
     const before = text.slice(Math.max(0, match.index - 10), match.index);
-    const idiom = isIdiom(numeral, value, unit, before, text.slice(end, end + 24));
+    const after = text.slice(end, end + 24);
+    const idiom = isIdiom(numeral, value, unit, before, after);
 
     // In "5 to 7 days" both ends are days.
     const previous = figures.at(-1);
@@ -67,7 +79,7 @@ export function figuresIn(text: string): Figure[] {
       previous.unit = unit;
       previous.idiom = false;
     }
-    figures.push({ text: whole, value, unit, idiom });
+    figures.push({ text: whole, value, unit, idiom, counts: PLURAL_NOUN.test(after) || CHINESE_COUNTER.test(after) });
     previousEnd = end;
   }
   return figures;
@@ -78,7 +90,7 @@ function unitOf(spelling: string | undefined): Unit | undefined {
   return spelling === '百分之' ? 'percent' : SPELLINGS.find(({ pattern }) => pattern.test(spelling))?.unit;
 }
 
-function valueOf(numeral: string, word: string | undefined): number {
+function amountOf(numeral: string, word: string | undefined): number {
   if (/^an?$/i.test(numeral)) return 1;
   const value = numeral === '半' ? 0.5 : numeralValue(numeral);
   // 八折 and 85折 name the share that is paid; English names the share taken off.
@@ -107,7 +119,7 @@ export function minutesOf({ value, unit }: Figure): number | undefined {
 /** Whether `known` says what `stated` says. Two weeks are 14 days, but 30 days are not 30 dollars. */
 export function sameFigure(stated: Figure, known: Figure): boolean {
   if (!stated.unit || stated.unit === known.unit) return stated.value === known.value;
-  if (!known.unit) return stated.value === known.value && !known.idiom;
+  if (!known.unit) return stated.value === known.value && !known.idiom && !known.counts;
   const minutes = minutesOf(stated);
   return minutes !== undefined && minutes === minutesOf(known);
 }

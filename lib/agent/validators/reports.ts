@@ -6,66 +6,78 @@ export interface Report {
   action: Action;
   /** "I cancelled it" needs a tool that did so. "It has been cancelled" may also be what a look-up showed. */
   ownDeed: boolean;
+  /** What was changed, where the report names a detail that a tool's name or arguments would name too. */
+  detail?: RegExp;
 }
 
-interface Action {
+export interface Action {
   /** How a reply says that it was done. */
   done: RegExp;
-  /** How a tool that does it is named or described. Without it, any tool that changes something will do. */
-  tool?: RegExp;
-  /** How a look-up shows that it was done. */
+  /** How a tool that does it is named. */
+  tool: RegExp;
+  /** How a tool's result shows that it was done. */
   state: RegExp;
+  /** How a tool is named whose mere success shows it. */
+  lookUp?: RegExp;
 }
 
 const TICKET: Action = {
   done: /\b(?:ticket|case)\b|工单/i,
-  tool: /ticket|\bcase|issue|工单/i,
-  state: /ticket|\bcase|工单/i,
+  tool: /ticket|\bcase|\bissue$/i,
+  state: /ticket.?(?:id|number)|工单/i,
+  lookUp: /ticket/i,
+};
+
+const REFUND: Action = {
+  done: /refund|reimbursed|credited|退款|退还|退回|到账/i,
+  tool: /refund|reimburs|credit|return|cancel/i,
+  state: /refunded|: refund$|已退款/im,
 };
 
 /** The first that fits a report is the one meant. */
 const ACTIONS: Action[] = [
   {
     done: /cancell?ed|cancellation|terminated|取消|撤销|退订/i,
-    tool: /cancel|terminat|取消/i,
+    tool: /cancel|terminat/i,
     state: /cancell?ed|terminated|已取消/i,
   },
   {
     done: /escalated|transferred|forwarded|passed|handed|notified|contacted|转接|转交|转给|上报|升级|反馈|通知|联系/i,
-    tool: /escalat|transfer|forward|hand.?o|notif|ticket|human|转|工单/i,
+    tool: /escalat|transfer|forward|hand.?o|notif|ticket|human/i,
     state: /escalated|transferred|forwarded|notified|已转/i,
   },
   {
     done: /updated|changed|modified|corrected|switched|reset|upgraded|downgraded|extended|renewed|added|removed|applied|修改|更改|更新|变更|重置|添加|延长|续费/i,
-    tool: /updat|chang|modif|edit|\bset|reset|switch|grade|extend|renew|\badd|remov|appl|exchang|改|更新/i,
+    tool: /updat|chang|modif|edit|\bset|reset|switch|grade|extend|renew|\badd|remov|appl|exchang/i,
     state: /(?:updated|changed|modified)(?!.?at\b)|已修改|已更新/i,
   },
-  {
-    done: /refund|reimbursed|credited|退款|退还|退回|到账/i,
-    tool: /refund|reimburs|credit|return|cancel|退/i,
-    state: /refunded|"refund"|已退款/i,
-  },
+  REFUND,
   {
     done: /exchange|replace|换货|更换|补发/i,
-    tool: /exchang|replac|modif|换/i,
+    tool: /exchang|replac|items?$/i,
     state: /exchanged|exchange requested|replaced|已换/i,
   },
-  { done: /\breturn|退货/i, tool: /return|refund|退/i, state: /returned|return requested|已退货/i },
-  { done: /deleted|erased|删除|注销/i, tool: /delet|eras|remov|clos|删|注销/i, state: /deleted|erased|已删除/i },
+  { done: /\breturn|退货/i, tool: /return|refund/i, state: /returned|return requested|已退货/i },
+  { done: /deleted|erased|删除|注销/i, tool: /delet|eras|remov|clos/i, state: /deleted|erased|已删除/i },
   {
     done: /shipped|dispatched|发货|寄出/i,
-    tool: /ship|dispatch|发货/i,
+    tool: /ship|dispatch/i,
     state: /shipped|dispatched|delivered|transit|已发货|已签收/i,
   },
   {
     done: /\bsent|emailed|发送/i,
-    tool: /send|mail|sms|messag|notif|ticket|return|exchang|发送/i,
+    tool: /send|mail|sms|messag|notif|ticket|return|exchang/i,
     state: /\bsent|shipped|已发/i,
   },
 ];
 
+const DETAILS = [/address|地址/i, /password|密码/i, /phone|电话|手机号/i, /subscription|\bplan\b|套餐|订阅/i];
+/** These verbs take their meaning from what they are said of: a refund that was added is a refund. */
+const WEAK_VERB = /added|applied|sent/i;
+
 const ANYTHING: Action = {
   done: /./,
+  tool: /./,
   state: /processed|complete|approved|placed|delivered|submitted|resolved|closed|已(?:处理|完成|提交|批准)/i,
 };
 
@@ -87,7 +99,7 @@ const OWN_DEED = new RegExp(
 );
 const STATE = new RegExp(
   [
-    String.raw`(?:\b(?:has|have)|'s|'ve) ${ADVERBS}been ${ADVERBS}${DONE}`,
+    String.raw`(?:\b(?:has|have)|'s|'ve) ${ADVERBS}been ${ADVERBS}(?:requested|${DONE})`,
     String.raw`\b(?:was|were|is now|are now|(?:is|are) (?:now )?being|got) ${ADVERBS}${DONE}`,
     String.raw`^(?:your |the |a )?(?:support )?(?:ticket|refund|order|return|request|case|address)(?: \S*\d\S*)? (?:is )?${ADVERBS}${DONE}(?: successfully)?(?:[.!:]|$| \(| for you)`,
     String.raw`\b(?:ticket|case)(?: \S*\d\S*)? is (?:now )?(?:open|created|filed|submitted)\b`,
@@ -100,7 +112,7 @@ const STATE = new RegExp(
 
 /** Conditions, denials and descriptions of a kind of thing report nothing. */
 const NOT_A_REPORT =
-  /\b(?:if|once|when|whenever|after|until|unless|before|whether|provided|as soon as|in case|no|nothing|none|neither|ensure|make sure|(?:verify|check) that|you (?:said|mentioned|say))\b|\b(?:that|which|who) ?$|如果|若|一旦|假如|是否|没有|尚未|确保|对于|您(?:说|提到)|^[当如]/i;
+  /\b(?:if|once|when|whenever|after|until|unless|before|whether|provided|as soon as|in case|no(?= )|nothing|none|neither|ensure|make sure|(?:verify|check) that|you (?:said|mentioned|say))\b|\b(?:that|which|who) ?$|如果|若|一旦|假如|是否|没有|尚未|确保|对于|您(?:说|提到)|^[当如]/i;
 const NOT_A_REPORT_AFTER = /^[^，。；]{0,10}(?:[后时]|的话)(?:[，,]|$)/;
 const PART_BREAK = /[;，；—]|,\s|\s[-–]\s|\.\s|\s(?=(?:but|so|because|and (?:i|we|your|the|a))\b)/i;
 const ASKS =
@@ -119,13 +131,15 @@ export function reportsIn(words: string): Report[] {
     const after = part.trim().slice(match.index + match[0].length);
     if (NOT_A_REPORT.test(own ? before.replace(/\b(?:that|which|no)\b/gi, '') : before)) return [];
     if (NOT_A_REPORT_AFTER.test(after) && index < parts.length - 1) return [];
-    return [{ text: part.trim(), action: actionOf(match[0], own ? after : before, part), ownDeed: own !== null }];
+    const thing = own ? match[0] + after : before;
+    const detail = DETAILS.find((pattern) => pattern.test(thing));
+    return [{ text: part.trim(), action: actionOf(match[0], thing, part), ownDeed: own !== null, detail }];
   });
 }
 
 /** The verb says what was done; a verb such as "processed" leaves that to the thing that it is said of. */
 function actionOf(verb: string, thing: string, part: string): Action {
   const named = ACTIONS.find(({ done }) => done.test(verb));
-  if (named) return named;
+  if (named) return WEAK_VERB.test(verb) && REFUND.done.test(thing) ? REFUND : named;
   return TICKET.done.test(part) ? TICKET : (ACTIONS.find(({ done }) => done.test(thing)) ?? ANYTHING);
 }

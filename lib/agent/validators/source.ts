@@ -68,10 +68,10 @@ function* readingsOf({ references, figures }: Facts): Generator<string> {
       yield `${kind} ${reading}`;
       if (kind === 'link') yield* [`link ${reading.split('/')[0]}`, `link ${reading.split(/[?#]/)[0]}`];
       if (kind === 'email') yield `link ${reading.split('@')[1]}`;
-      if (kind === 'time') yield `part ${Number.parseInt(reading, 10) % 12 || 12}`;
+      if (kind === 'time' && /^[1-9]\d?:0$/.test(reading)) yield `part ${Number.parseInt(reading, 10) % 12 || 12}`;
       if (kind === 'date') yield* [...widen(reading).map((date) => `date ${date}`), `part ${reading.split('-')[0]}`];
       if (kind !== 'id') continue;
-      for (const digits of reading.match(/\d+/g) ?? []) {
+      for (const digits of reading.match(/\d{3,}/g) ?? []) {
         yield* [`id ${digits}`, `part ${Number(digits)}`, `part ${Number(digits.slice(-4))}`];
       }
     }

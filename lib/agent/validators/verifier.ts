@@ -1,0 +1,104 @@
+import type { CreateVerifier, Violation } from '../verifier';
+import { checkActions } from './actions';
+import { declines, isClaim } from './claims';
+import { type Evidence, evidenceOf } from './evidence';
+import { factsIn } from './facts';
+import { citationsIn, createSentenceSplitter, wordsOf } from './sentences';
+import { termsIn } from './source';
+import { createTracer } from './support';
+
+const MAX_VIOLATIONS = 5;
+
+export const createVerifier: CreateVerifier = (situation) => {
+  const evidence = evidenceOf(situation);
+  const trace = createTracer(evidence);
+  const splitter = createSentenceSplitter();
+  const violations: Violation[] = [];
+  const cited = new Set<number>();
+  /** Sentences that passed but are not released yet. */
+  let held = '';
+  /** The first claim drawn from knowledge, for as long as the reply has no citation. */
+  let uncited: string | undefined;
+  let declined = false;
+  let claimed = false;
+
+  function check(sentence: string) {
+    held += sentence;
+    if (violations.length >= MAX_VIOLATIONS) return;
+    const fail = (code: string, message: string) => violations.push({ code, sentence: sentence.trim(), message });
+
+    for (const number of citationsIn(sentence)) {
+      if (evidence.citable.has(number)) cited.add(number);
+      else fail('unknown_citation', `There is no passage [${number}]. ${describeCitable(evidence)}`);
+    }
+    const words = wordsOf(sentence);
+    const facts = factsIn(words);
+    const { fault, fromKnowledge } = trace(words, facts, cited.size > 0);
+    const falseReport = checkActions(words, facts.references, evidence);
+    if (falseReport) fail('unperformed_action', falseReport);
+
+    if (cited.size > 0) uncited = undefined;
+    else if (!falseReport) {
+      const declining = declines(words);
+      const claim = !declining && isClaim(words);
+      declined ||= declining;
+      claimed ||= claim;
+      if (claim && !hasAnything(evidence)) fail('no_evidence', 'Nothing in this conversation supports this sentence.');
+      else if (fromKnowledge || (claim && drawsOnKnowledge(words, evidence))) uncited ??= sentence;
+    }
+    if (fault) fail(fault.code, fault.message);
+  }
+
+  /** Such a reply gives way to the fixed refusal, so none of it is shown meanwhile. */
+  function onlyDeclines(): boolean {
+    return declined && !claimed && cited.size === 0 && !evidence.calls.some(({ thisTurn }) => thisTurn);
+  }
+
+  function release(): string {
+    if (violations.length > 0 || uncited !== undefined) return '';
+    const text = held;
+    held = '';
+    return text;
+  }
+
+  return {
+    push(delta) {
+      let text = '';
+      for (const sentence of splitter.push(delta)) {
+        check(sentence);
+        if (!onlyDeclines()) text += release();
+      }
+      return text;
+    },
+    finish() {
+      check(splitter.rest());
+      if (uncited !== undefined && cited.size === 0) {
+        const message = `An answer drawn from the passages must cite one. ${describeCitable(evidence)}`;
+        violations.push({ code: 'missing_citation', sentence: uncited.trim(), message });
+      }
+      return { violations, rest: release(), cited: [...cited], declines: onlyDeclines() && violations.length === 0 };
+    },
+  };
+};
+
+/** A call that was refused or failed counts: the customer has to be told of it. */
+function hasAnything({ passages, records, calls }: Evidence): boolean {
+  return passages.length > 0 || records.length > 0 || calls.some(({ thisTurn }) => thisTurn);
+}
+
+/** With both passages and tool calls at hand, a claim is taken to come from whichever shares more of its words. */
+function drawsOnKnowledge(words: string, { passages, calls, customer }: Evidence): boolean {
+  if (passages.length === 0) return false;
+  if (calls.length === 0) return true;
+  const terms = termsIn(words);
+  const inPassages = terms.filter((term) => passages.some((passage) => passage.hasTerm(term))).length;
+  const inCalls = terms.filter((term) => calls.some((call) => call.tool.includes(term) || call.output.hasTerm(term)));
+  if (!calls.some(({ thisTurn }) => thisTurn)) return inCalls.length === 0 || inPassages > 2 * inCalls.length;
+  const news = terms.filter((term) => !customer.hasTerm(term)).length;
+  return inCalls.length === 0 && news >= 5 && inPassages >= 0.8 * terms.length;
+}
+
+function describeCitable({ citable }: Evidence): string {
+  if (citable.size === 0) return 'There are no passages to cite.';
+  return `You may cite ${[...citable].map((number) => `[${number}]`).join(', ')}.`;
+}
