@@ -1,7 +1,11 @@
+import { join } from 'node:path';
+import { packageRoot } from '@/lib/platform/paths';
 import type { Platform } from '@/lib/platform/platform';
-import type { Skills } from '@/lib/runs/ports';
+import { seedSkills } from '@/lib/skills/seed';
+import { createSkillStore } from '@/lib/skills/store';
 import type { Runtime } from './runtime';
 
-export async function wireSkills(_platform: Platform, _needs: Pick<Runtime, 'knowledge'>) {
-  return {} as Skills;
+export async function wireSkills(platform: Platform, { knowledge }: Pick<Runtime, 'knowledge'>) {
+  await seedSkills(platform.db, join(packageRoot, 'skills'));
+  return createSkillStore(platform, () => knowledge.sampleActive());
 }

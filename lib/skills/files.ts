@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { digestOf, sha256 } from '@/lib/platform/digest';
 import { FileError, megabytes } from '@/lib/platform/file-error';
 import { MAX_SKILL_BYTES } from '@/lib/protocol/api/skills';
 
@@ -30,6 +31,9 @@ export function textOf({ content }: SkillFile): string | null {
 }
 
 export const fileAt = (files: SkillFile[], path: string) => files.find((file) => file.path === path);
+
+export const digestOfFiles = (files: SkillFile[]) =>
+  digestOf(Object.fromEntries(files.map((file) => [file.path, sha256(file.content)])));
 
 /** Null removes a file. A file that is replaced keeps its mode. */
 export function withEdits(files: SkillFile[], edits: Record<string, string | null>): SkillFile[] {

@@ -145,8 +145,7 @@ export function applyAction(release: Release, action: Action, now: Date): Releas
       if (standing.status === 'quarantine') throw forbidden(`Version ${version} is already quarantined.`);
       return quarantine(release, version, now);
     case 'seed':
-      return release.versions.length > 1
-        ? release
-        : serve(change(release, version, { approvedBy: action.by }), version, now);
+      if (release.versions.length > 1) throw forbidden('Only the first version of a skill is published by seeding.');
+      return serve(change(release, version, { approvedBy: action.by }), version, now);
   }
 }
