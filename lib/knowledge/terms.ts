@@ -15,6 +15,7 @@ const CHINESE_STOP_WORDS =
 /** Scripts that are written without spaces between words, or with endings joined on. */
 const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー';
 const TOKEN = new RegExp(`([${UNSPACED}]+)|[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]+`, 'gv');
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
 const ACCENTS = /[\u0300-\u036f]/g;
 const MAX_WORD_LENGTH = 40;
 const MAX_CACHED_STEMS = 50_000;
@@ -22,25 +23,40 @@ const MAX_CACHED_STEMS = 50_000;
 const stems = new Map<string, string>();
 
 /**
- * The search terms of a text, in order and with repeats: stems for spaced scripts, and each character and each pair of
- * neighbours for Chinese. Pairs need no dictionary, so they also find the product names that no dictionary has.
+ * The search terms of a text, with repeats: each word's stem or each Chinese character, and each pair of neighbours.
+ * Pairs of characters need no dictionary, so they also find the product names that no dictionary has.
+ *
+ * Chunks store their terms. A change to what this returns needs a migration that packs them again.
  */
 export function termsOf(text: string): string[] {
   const folded = text.normalize('NFKD').replace(ACCENTS, '').normalize('NFC').toLowerCase();
   const terms: string[] = [];
+  let lastWord = '';
   for (const [token, unspaced] of folded.replace(CHINESE_STOP_WORDS, ' ').matchAll(TOKEN)) {
     if (unspaced) {
-      let previous = '';
+      let lastCharacter = '';
       for (const character of unspaced) {
         terms.push(character);
-        if (previous) terms.push(previous + character);
-        previous = character;
+        if (lastCharacter) terms.push(lastCharacter + character);
+        lastCharacter = character;
       }
+      lastWord = '';
     } else if (!ENGLISH_STOP_WORDS.has(token)) {
-      terms.push(cachedStem(token.slice(0, MAX_WORD_LENGTH)));
+      const word = cachedStem(token.slice(0, MAX_WORD_LENGTH));
+      terms.push(word);
+      if (lastWord) terms.push(`${lastWord} ${word}`);
+      lastWord = word;
     }
   }
   return terms;
+}
+
+export const isPhrase = (term: string) => term.includes(' ');
+
+export function kindOfTerm(term: string): 'word' | 'phrase' | 'character' | 'characters' {
+  if (isPhrase(term)) return 'phrase';
+  if (!STARTS_UNSPACED.test(term)) return 'word';
+  return term.length === 1 ? 'character' : 'characters';
 }
 
 function cachedStem(word: string): string {

@@ -1,0 +1,57 @@
+import { type FoundTerm, rarity } from './bm25';
+import type { KeywordIndex } from './keyword-index';
+import { countOf, slotOf } from './postings';
+
+/** Gate scores run from 0 to 1 in both modes, and each mode's formula is centred on this. */
+export const DEFAULT_THRESHOLD = 0.5;
+
+/** How much of an English word each kind of term is worth. A Chinese word is about two characters and two pairs. */
+const WORTH = { word: 1, phrase: 0, character: 0.25, characters: 0.4 };
+/** A pair of characters that no article has mostly straddles two words, so missing it says little. */
+const UNKNOWN_PAIR_WORTH = 0.15;
+/** Rarity is judged as if this many other chunks existed, or every word of a lone article would count as common. */
+const IMAGINED_CHUNKS = 200;
+const SATURATION = 0.8;
+const HISTORY_WEIGHT = 0.3;
+/** At 1 the evidence would be the share of the question found. Below it, a long question may leave more unmatched. */
+const LENGTH_EXPONENT = 0.65;
+
+/**
+ * How well a chunk and its article cover the question's words, rare ones counting most, with a bonus when the
+ * conversation was already about that article. Unlike a BM25 score, it means the same at any size of knowledge base.
+ */
+export function keywordEvidence(index: KeywordIndex, terms: FoundTerm[], slot: number): number {
+  const article = index.articleAt[slot];
+  if (!article) return 0;
+  const total = index.slots.size + IMAGINED_CHUNKS;
+  const question = { mass: 0.1, found: 0 };
+  const history = { mass: 0.2, found: 0 };
+
+  for (const { kind, asked, recalled, postings } of terms) {
+    const worth = kind === 'characters' && postings.length === 0 ? UNKNOWN_PAIR_WORTH : WORTH[kind];
+    const mass = (worth * rarity(postings.length, total)) / rarity(0, total);
+    const inArticle = presence(postings, article.first, article.end);
+    if (asked) {
+      question.mass += mass;
+      question.found += (mass * (presence(postings, slot, slot + 1) + inArticle)) / 2;
+    }
+    history.mass += mass * recalled;
+    history.found += mass * recalled * inArticle;
+  }
+  return (question.found + (HISTORY_WEIGHT * history.found) / history.mass) / question.mass ** LENGTH_EXPONENT;
+}
+
+/** From 0, for a term that these slots lack, towards 1 for one that they repeat. */
+function presence(postings: number[], first: number, end: number): number {
+  let count = 0;
+  for (const entry of postings) {
+    const slot = slotOf(entry);
+    if (slot >= end) break;
+    if (slot >= first) count += countOf(entry);
+  }
+  return count / (count + SATURATION);
+}
+
+const logistic = (value: number) => 1 / (1 + Math.exp(-value));
+
+export const keywordGateScore = (evidence: number) => logistic(8 * (evidence - 0.36));

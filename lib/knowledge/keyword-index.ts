@@ -1,0 +1,73 @@
+import type { Reader } from './articles';
+import { unpackTerms } from './packed-terms';
+import { Postings } from './postings';
+
+const ACCESS = { gone: 0, public: 1, internal: 2 };
+
+export interface IndexedArticle {
+  id: string;
+  /** Its chunks have the slots from `first` up to `end`. */
+  first: number;
+  end: number;
+  words: number;
+}
+
+/** The terms of every chunk, in memory. Slots are never reused, so a search can go on while articles change. */
+export class KeywordIndex {
+  readonly postings = new Postings();
+  /** By slot. */
+  readonly chunkIds: string[] = [];
+  readonly access: number[] = [];
+  readonly words: number[] = [];
+  readonly articleAt: IndexedArticle[] = [];
+  /** Of what is not gone. */
+  readonly slots = new Map<string, number>();
+  readonly articles = new Map<string, IndexedArticle>();
+  totalWords = 0;
+
+  /** Replaces an article's chunks. With none, it removes the article. */
+  set(id: string, internal: boolean, chunks: { id: string; terms: Uint8Array }[]): void {
+    this.remove(id);
+    if (chunks.length === 0) return;
+    const first = this.chunkIds.length;
+    const article = { id, first, end: first + chunks.length, words: 0 };
+    for (const chunk of chunks) {
+      const slot = this.chunkIds.push(chunk.id) - 1;
+      const words = unpackTerms(chunk.terms, (hash, count) => this.postings.add(hash, slot, count));
+      this.access.push(internal ? ACCESS.internal : ACCESS.public);
+      this.words.push(words);
+      this.articleAt.push(article);
+      this.slots.set(chunk.id, slot);
+      article.words += words;
+    }
+    this.articles.set(id, article);
+    this.totalWords += article.words;
+  }
+
+  private remove(id: string) {
+    const article = this.articles.get(id);
+    if (!article) return;
+    for (const chunkId of this.chunkIds.slice(article.first, article.end)) this.slots.delete(chunkId);
+    this.access.fill(ACCESS.gone, article.first, article.end);
+    this.articles.delete(id);
+    this.totalWords -= article.words;
+  }
+
+  /** The chunks that hold a term and that the reader may see. Those of one article are neighbours. */
+  find(hash: number, reader: Reader): number[] {
+    return this.postings.find(hash, this.access, maskOf(reader));
+  }
+
+  /** Undefined when the chunk is gone, or hidden from the reader. */
+  slotFor(chunkId: string, reader: Reader): number | undefined {
+    const slot = this.slots.get(chunkId);
+    return slot !== undefined && (this.access[slot] ?? 0) & maskOf(reader) ? slot : undefined;
+  }
+
+  /** Slots whose chunks are gone, and which still take memory. */
+  get waste(): number {
+    return this.chunkIds.length - this.slots.size;
+  }
+}
+
+const maskOf = (reader: Reader) => (reader.internal ? ACCESS.public | ACCESS.internal : ACCESS.public);

@@ -1,0 +1,65 @@
+import { setImmediate } from 'node:timers/promises';
+import type { chunks } from '@/db/schema/knowledge';
+import { sha256 } from '@/lib/platform/digest';
+import { storable } from '@/lib/platform/text';
+import { articleLimits, type Visibility } from '@/lib/protocol/api/knowledge';
+import { Problem } from '@/lib/protocol/errors';
+import { chunkMarkdown, chunkWithContext } from './chunks';
+import { packTerms } from './packed-terms';
+
+export interface ArticleInput {
+  id: string;
+  title: string;
+  markdown: string;
+  /** Each of these three, left out, keeps what the article had. A new article is public. */
+  visibility?: Visibility;
+  source?: string | null;
+  url?: string | null;
+  /** The revision that was edited. The save fails with a conflict if the article has moved on since. */
+  baseRevision?: number;
+}
+
+export interface PreparedArticle extends ArticleInput {
+  digest: string;
+  chunks: (typeof chunks.$inferInsert)[];
+}
+
+const CHUNKS_BETWEEN_PAUSES = 25;
+
+const shortDigest = (...parts: string[]) => sha256(JSON.stringify(parts)).slice(0, 32);
+
+/** Does the work of a save that needs no database, pausing often enough for chat to go on meanwhile. */
+export async function prepareArticle(input: ArticleInput): Promise<PreparedArticle> {
+  const id = storable(input.id);
+  if (!id || id.length > articleLimits.id) {
+    throw new Problem('invalid_request', `An article's id must have 1 to ${articleLimits.id} characters.`);
+  }
+  if (input.markdown.length > articleLimits.markdown) {
+    throw new Problem(
+      'too_large',
+      `An article can have at most ${articleLimits.markdown.toLocaleString('en')} characters.`,
+    );
+  }
+  const title = storable(input.title.replace(/\s+/g, ' ').trim().slice(0, articleLimits.title)) || id;
+  const markdown = storable(input.markdown.replace(/\r\n?/g, '\n').trim());
+
+  const prepared: PreparedArticle['chunks'] = [];
+  const repeats = new Map<string, number>();
+  for (const [position, chunk] of chunkMarkdown(markdown).entries()) {
+    if (position % CHUNKS_BETWEEN_PAUSES === 0) await setImmediate();
+    const headings = chunk.headings.filter((heading) => heading && heading !== title);
+    const repeat = repeats.get(chunk.text) ?? 0;
+    repeats.set(chunk.text, repeat + 1);
+    prepared.push({
+      id: `chk_${shortDigest(id, chunk.text, String(repeat))}`,
+      articleId: id,
+      position,
+      headings,
+      text: chunk.text,
+      digest: shortDigest(chunkWithContext(title, chunk)),
+      terms: packTerms([title, ...headings].join('\n'), chunk.text),
+    });
+  }
+  const [source, url] = [input.source, input.url].map((text) => text && storable(text));
+  return { ...input, id, title, markdown, source, url, digest: shortDigest(title, markdown), chunks: prepared };
+}

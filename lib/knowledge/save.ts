@@ -1,0 +1,194 @@
+import { and, eq, inArray, notExists, sql } from 'drizzle-orm';
+import type { Db } from '@/db/client';
+import { articleChanges, articleRevisions, articles, chunks, knowledgeState, vectors } from '@/db/schema/knowledge';
+import { Problem } from '@/lib/protocol/errors';
+import { type ArticleInput, type PreparedArticle, prepareArticle } from './prepare';
+import { chineseArticles } from './sample/chinese';
+import { englishArticles } from './sample/english';
+
+export interface SavedArticle {
+  id: string;
+  revision: number;
+  change: 'created' | 'updated' | 'unchanged';
+}
+
+type StoredArticle = typeof articles.$inferSelect;
+
+/** The embedded database blocks the process while it works, so a statement stays this small. */
+const ROWS_A_STATEMENT = 50;
+
+function* slices<Item>(items: Item[]) {
+  for (let start = 0; start < items.length; start += ROWS_A_STATEMENT)
+    yield items.slice(start, start + ROWS_A_STATEMENT);
+}
+
+/** Creates or replaces articles, each atomically. The first one withdraws the sample shop as it commits. */
+export async function saveArticles(db: Db, inputs: ArticleInput[], onCommit: () => void): Promise<SavedArticle[]> {
+  const saved: SavedArticle[] = [];
+  const batch = new Map<string, PreparedArticle>();
+  let rows = 0;
+  async function commit() {
+    const results = await db.transaction((tx) => saveBatch(tx, [...batch.values()]));
+    if (results.some((result) => result.change !== 'unchanged')) onCommit();
+    saved.push(...results);
+    batch.clear();
+    rows = 0;
+  }
+
+  for (const input of inputs) {
+    const article = await prepareArticle(input);
+    if (rows >= ROWS_A_STATEMENT || batch.has(article.id)) await commit();
+    batch.set(article.id, article);
+    rows += Math.max(1, article.chunks.length);
+  }
+  if (batch.size > 0) await commit();
+  return saved;
+}
+
+/** Resolves to how many of them existed. */
+export async function deleteArticles(db: Db, ids: string[], onCommit: () => void): Promise<number> {
+  let deleted = 0;
+  for (const slice of slices(ids)) {
+    deleted += await db.transaction(async (tx) => {
+      await lockState(tx);
+      return remove(tx, slice);
+    });
+    onCommit();
+  }
+  return deleted;
+}
+
+/** Gives a new database the sample shop. It does nothing ever after, so a withdrawn sample stays away. */
+export async function seedSample(db: Db): Promise<void> {
+  await db.transaction(async (tx) => {
+    const created = await tx
+      .insert(knowledgeState)
+      .values({ version: 0, sampleActive: true })
+      .onConflictDoNothing()
+      .returning();
+    if (created.length === 0) return;
+    const prepared = await Promise.all([...englishArticles, ...chineseArticles].map(prepareArticle));
+    await write(tx, prepared, [], { sample: true });
+  });
+}
+
+/** Makes writers take turns. */
+async function lockState(tx: Db) {
+  const [state] = await tx.select().from(knowledgeState).for('update');
+  return state;
+}
+
+async function saveBatch(tx: Db, batch: PreparedArticle[]): Promise<SavedArticle[]> {
+  const state = await lockState(tx);
+  const ids = batch.map((article) => article.id);
+  const stored = await tx.select().from(articles).where(inArray(articles.id, ids));
+  for (const { id, baseRevision } of batch) {
+    if (baseRevision !== undefined && baseRevision !== stored.find((row) => row.id === id)?.revision) {
+      throw new Problem('conflict', 'This article was changed or deleted after you opened it. Nothing was saved.');
+    }
+  }
+  if (state?.sampleActive) {
+    const sample = await tx.select({ id: articles.id }).from(articles).where(eq(articles.sample, true));
+    // A sample article that the operator edits becomes their own, with its history.
+    await remove(
+      tx,
+      sample.map((row) => row.id).filter((id) => !ids.includes(id)),
+    );
+    await tx.update(knowledgeState).set({ sampleActive: false });
+  }
+  return write(tx, batch, stored, { sample: false });
+}
+
+async function write(tx: Db, batch: PreparedArticle[], stored: StoredArticle[], { sample }: { sample: boolean }) {
+  const plans = batch.map((article) =>
+    plan(
+      article,
+      stored.find((row) => row.id === article.id),
+      sample,
+    ),
+  );
+  const changed = plans.filter(({ change }) => change !== 'unchanged').map(({ row }) => row);
+  const rewritten = plans.filter(({ newText }) => newText);
+
+  if (changed.length > 0) {
+    const updated = ['title', 'visibility', 'source', 'url', 'sample', 'revision', 'digest'];
+    const set = Object.fromEntries(updated.map((name) => [name, sql.raw(`excluded.${name}`)]));
+    await tx
+      .insert(articles)
+      .values(changed)
+      .onConflictDoUpdate({ target: articles.id, set: { ...set, updatedAt: sql`now()` } });
+    await recordChanges(
+      tx,
+      changed.map((row) => row.id),
+    );
+  }
+  if (rewritten.length > 0) {
+    await tx.insert(articleRevisions).values(
+      rewritten.map(({ row, article }) => ({
+        articleId: row.id,
+        revision: row.revision,
+        title: row.title,
+        markdown: article.markdown,
+      })),
+    );
+    await replaceChunks(
+      tx,
+      rewritten.filter(({ change }) => change === 'updated').map(({ row }) => row.id),
+      rewritten.flatMap(({ article }) => article.chunks),
+    );
+  }
+  return plans.map(({ row, change }) => ({ id: row.id, revision: row.revision, change }));
+}
+
+function plan(article: PreparedArticle, before: StoredArticle | undefined, sample: boolean) {
+  const newText = article.digest !== before?.digest;
+  const { id, title, digest, visibility = before?.visibility ?? 'public' } = article;
+  const { source = before?.source ?? null, url = before?.url ?? null } = article;
+  const row = {
+    id,
+    title,
+    digest,
+    visibility,
+    source,
+    url,
+    sample,
+    revision: (before?.revision ?? 0) + Number(newText),
+  };
+  const differs = (['digest', 'visibility', 'source', 'url', 'sample'] as const).some(
+    (key) => row[key] !== before?.[key],
+  );
+  const change: SavedArticle['change'] = before ? (differs ? 'updated' : 'unchanged') : 'created';
+  return { article, row, newText, change };
+}
+
+async function remove(tx: Db, ids: string[]): Promise<number> {
+  await replaceChunks(tx, ids, []);
+  const removed = await tx.delete(articles).where(inArray(articles.id, ids)).returning({ id: articles.id });
+  if (removed.length > 0)
+    await recordChanges(
+      tx,
+      removed.map((row) => row.id),
+    );
+  return removed.length;
+}
+
+/** A text that is still there keeps its vector, so only what changed is embedded again. */
+async function replaceChunks(tx: Db, articleIds: string[], replacements: PreparedArticle['chunks']) {
+  const old = articleIds.length
+    ? await tx.delete(chunks).where(inArray(chunks.articleId, articleIds)).returning({ digest: chunks.digest })
+    : [];
+  for (const slice of slices(replacements)) await tx.insert(chunks).values(slice);
+  const inUse = tx.select({ id: chunks.id }).from(chunks).where(eq(chunks.digest, vectors.digest));
+  for (const slice of slices(old.map((row) => row.digest))) {
+    await tx.delete(vectors).where(and(inArray(vectors.digest, slice), notExists(inUse)));
+  }
+}
+
+async function recordChanges(tx: Db, ids: string[]) {
+  await tx.update(knowledgeState).set({ version: sql`${knowledgeState.version} + 1` });
+  const version = sql`(select version from ${knowledgeState})`;
+  await tx
+    .insert(articleChanges)
+    .values(ids.map((articleId) => ({ articleId, version })))
+    .onConflictDoUpdate({ target: articleChanges.articleId, set: { version } });
+}

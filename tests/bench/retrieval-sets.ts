@@ -1,0 +1,40 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+
+export const readRows = (file: string) =>
+  readFileSync(file, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+/** The sets in a folder: each subfolder with `corpus.jsonl` and `dev.jsonl`, or only the named ones. */
+export function readSets(folder: string, names: string[] = []) {
+  return readdirSync(folder)
+    .filter((name) => existsSync(join(folder, name, 'corpus.jsonl')) && (!names.length || names.includes(name)))
+    .map((name) => ({
+      name,
+      articles: readRows(join(folder, name, 'corpus.jsonl')).map(({ id, title, text }) => ({
+        id,
+        title,
+        markdown: text,
+      })),
+      questions: readRows(join(folder, name, 'dev.jsonl')),
+    }));
+}
+
+/** The embedding settings of this process's environment. Without any, search is by keyword. */
+export const embeddingSettings = Object.fromEntries(
+  ['VOUCH_EMBEDDINGS', 'VOUCH_EMBEDDING_MODEL', 'OPENAI_BASE_URL', 'OPENAI_API_KEY', 'VOUCH_MODEL'].flatMap((name) =>
+    process.env[name] ? [[name, process.env[name]]] : [],
+  ),
+);
+
+export async function untilEmbedded(admin) {
+  while ((await admin.get('/api/knowledge/status')).body.pending > 0) await setTimeout(500);
+}
+
+export const percent = (rows, test) => Number(((100 * rows.filter(test).length) / rows.length).toFixed(1));
+
+export const quantile = (values: number[], share: number) =>
+  Number(values.toSorted((a, b) => a - b)[Math.floor(share * values.length)].toFixed(1));
