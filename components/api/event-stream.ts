@@ -60,7 +60,7 @@ export async function follow<Event>({ open, onEvent, onConnection, signal }: Fol
 
   while (!signal.aborted) {
     await readOnce().catch((error: unknown) => {
-      if (error instanceof ApiError && error.status >= 400 && error.status < 500 && error.status !== 429) throw error;
+      if (error instanceof ApiError && error.final) throw error;
     });
     if (finished || signal.aborted) return;
     onConnection?.(false);

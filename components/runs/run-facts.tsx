@@ -42,7 +42,7 @@ export function RunFacts({ run, events }: { run: Run; events: RunEvent[] }) {
           'Stop reason': run.stop_reason && formatName(run.stop_reason),
           Usage: run.usage && describeUsage(run.usage),
           Artifacts: artifacts.length > 0 && artifacts,
-          Conversation: link(`/console/inbox?conversation=${run.conversation_id}`, 'Open in the inbox'),
+          Conversation: link(`/console/inbox?id=${run.conversation_id}`, 'Open in the inbox'),
           'Other turns': link(`/console/runs?conversation_id=${run.conversation_id}`, 'List its runs'),
           'Called by': run.parent_id && link(`/console/runs/${run.parent_id}`, 'Open the parent run'),
           Id: <Code>{run.id}</Code>,

@@ -15,12 +15,16 @@ interface MarkdownProps {
  * text, an image shows as its description and loads nothing, and only web, mail and phone addresses become links.
  */
 export function Markdown({ children, renderText = (text) => text, className = '' }: MarkdownProps) {
-  const tokens = new Lexer({ gfm: true, breaks: true }).lex(children);
-  return <div className={`prose ${className}`}>{renderAll(tokens, renderText)}</div>;
+  return <div className={`prose ${className}`}>{renderMarkdown(children, renderText)}</div>;
+}
+
+/** Calls `renderText` for each run of text, in reading order, before it returns. */
+export function renderMarkdown(source: string, renderText: RenderText): ReactNode {
+  return renderAll(new Lexer({ gfm: true, breaks: true }).lex(source), renderText);
 }
 
 /** Children passed as arguments need no keys; tokens have no identity but their position. */
-function inOrder(nodes: ReactNode[]): ReactNode {
+export function inOrder(nodes: ReactNode[]): ReactNode {
   return createElement(Fragment, null, ...nodes);
 }
 

@@ -1,0 +1,60 @@
+import { createContext, use } from 'react';
+import { ApiError, type InputOf, type RequestInput, readJson, send } from '@/components/api/request';
+import type * as chat from '@/lib/protocol/api/desk-chat';
+import type { getPublicArticle } from '@/lib/protocol/api/knowledge';
+import type * as runs from '@/lib/protocol/api/runs';
+import type { Endpoint } from '@/lib/protocol/endpoint';
+import type { Identity } from './identity';
+
+/** The chat repeats each endpoint's address, checked against its declaration, so that no schema is in its bundle. */
+type Address<E extends Endpoint> = Pick<E, 'method' | 'path'>;
+
+export function createChatApi(identity: Identity) {
+  async function request(address: Address<Endpoint>, input: RequestInput): Promise<Response> {
+    const attempt = async () => {
+      const token = await identity.token({ create: address.method !== 'GET' });
+      return send(address, {
+        ...input,
+        headers: { ...input.headers, ...(token && { authorization: `Bearer ${token}` }) },
+      });
+    };
+    try {
+      return await attempt();
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 401 && (await identity.renew())) return attempt();
+      throw error;
+    }
+  }
+
+  const stream =
+    <E extends Endpoint>(address: Address<E>) =>
+    (input: InputOf<E>) =>
+      request(address, input as RequestInput);
+  const json =
+    <E extends Endpoint>(address: Address<E>) =>
+    async (input: InputOf<E>) =>
+      readJson<E>(await stream<E>(address)(input));
+
+  return {
+    startRun: json<typeof runs.startRun>({ method: 'POST', path: '/api/skill-runs' }),
+    streamRun: stream<typeof runs.streamRun>({ method: 'GET', path: '/api/skill-runs/{id}/events' }),
+    cancelRun: json<typeof runs.cancelRun>({ method: 'POST', path: '/api/skill-runs/{id}/cancel' }),
+    giveFeedback: json<typeof chat.giveFeedback>({ method: 'POST', path: '/api/skill-runs/{id}/feedback' }),
+    listConversations: json<typeof chat.listOwnConversations>({ method: 'GET', path: '/api/my/conversations' }),
+    getTranscript: json<typeof chat.getTranscript>({ method: 'GET', path: '/api/conversations/{id}' }),
+    watch: stream<typeof chat.watchConversation>({ method: 'GET', path: '/api/conversations/{id}/changes' }),
+    leaveEmail: json<typeof chat.leaveEmail>({ method: 'PUT', path: '/api/conversations/{id}/email' }),
+    askForPerson: json<typeof chat.askForPerson>({ method: 'POST', path: '/api/handovers' }),
+    getArticle: json<typeof getPublicArticle>({ method: 'GET', path: '/api/articles/{id}' }),
+  };
+}
+
+export type ChatApi = ReturnType<typeof createChatApi>;
+
+export const ChatApiContext = createContext<ChatApi | null>(null);
+
+export function useChatApi(): ChatApi {
+  const api = use(ChatApiContext);
+  if (!api) throw new Error('The chat has no API. Render this inside <ChatApiContext>.');
+  return api;
+}

@@ -1,0 +1,82 @@
+import { ArrowUp, Square } from 'lucide-react';
+import { type KeyboardEvent, useRef, useState } from 'react';
+import type { MAX_MESSAGE_LENGTH } from '@/lib/protocol/api/runs';
+import { useWording } from './wording';
+
+const LONGEST: typeof MAX_MESSAGE_LENGTH = 8000;
+
+/** Safari ends the composition before the Enter that confirms it, and marks that key with code 229. */
+const isComposing = (event: KeyboardEvent) => event.nativeEvent.isComposing || event.keyCode === 229;
+
+const round = 'grid size-9 shrink-0 place-items-center rounded-full transition-colors';
+
+interface ComposerProps {
+  onSend: (text: string) => void;
+  /** Given while the agent is working. */
+  onStop?: () => void;
+}
+
+export function Composer({ onSend, onStop }: ComposerProps) {
+  const words = useWording();
+  const field = useRef<HTMLTextAreaElement>(null);
+  const [text, setText] = useState('');
+  const tooLong = text.trim().length > LONGEST;
+  const sendable = text.trim() !== '' && !tooLong;
+
+  function submit() {
+    if (!sendable) return;
+    onSend(text.trim());
+    setText('');
+    field.current?.focus();
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
+    event.preventDefault();
+    submit();
+  }
+
+  return (
+    <div>
+      {tooLong && (
+        <p role="alert" className="px-2 pb-1.5 text-[13px] text-danger">
+          {words.tooLong}
+        </p>
+      )}
+      <div className="flex items-end gap-1.5 rounded-3xl border border-border-strong bg-surface p-1.5 pl-4 shadow-card has-[textarea:focus]:border-foreground/60">
+        <textarea
+          ref={field}
+          rows={1}
+          dir="auto"
+          enterKeyHint="send"
+          aria-label={words.message}
+          placeholder={words.placeholder}
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+          onKeyDown={onKeyDown}
+          className="field-sizing-content max-h-40 min-w-0 flex-1 resize-none py-1.5 text-base outline-none placeholder:text-muted"
+        />
+        {onStop && (
+          <button
+            type="button"
+            aria-label={words.stop}
+            title={words.stop}
+            onClick={onStop}
+            className={`${round} border hover:bg-subtle`}
+          >
+            <Square className="size-3 fill-current" />
+          </button>
+        )}
+        <button
+          type="button"
+          aria-label={words.send}
+          disabled={!sendable}
+          onClick={submit}
+          className={`${round} bg-brand text-brand-foreground disabled:bg-subtle disabled:text-muted`}
+        >
+          <ArrowUp className="size-4.5" />
+        </button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import { useState } from 'react';
+import type { Transcript } from '@/lib/protocol/api/desk-chat';
+import { Notice } from './bubbles';
+import { useChatApi } from './chat-api';
+import { Chip } from './controls';
+import { useWording } from './wording';
+
+/** Takes an address for the reply of a person who is not there yet. */
+export function EmailForm({ transcript, onSaved }: { transcript: Transcript; onSaved: () => unknown }) {
+  const api = useChatApi();
+  const words = useWording();
+  const [address, setAddress] = useState('');
+  const [failed, setFailed] = useState(false);
+
+  function save(email: string | null) {
+    setFailed(false);
+    api.leaveEmail({ params: { id: transcript.id }, body: { email } }).then(onSaved, () => setFailed(true));
+  }
+
+  if (transcript.email) {
+    return (
+      <Notice>
+        {words.emailSaved(transcript.email)}{' '}
+        <button type="button" className="underline underline-offset-2" onClick={() => save(null)}>
+          {words.remove}
+        </button>
+      </Notice>
+    );
+  }
+  return (
+    <form
+      className="grid w-full max-w-sm gap-2 self-center rounded-2xl border p-3.5 text-sm shadow-card"
+      onSubmit={(event) => {
+        event.preventDefault();
+        save(address);
+      }}
+    >
+      <p>{transcript.availability.open ? words.emailOpen : words.emailAway}</p>
+      <div className="flex gap-2">
+        <input
+          required
+          type="email"
+          autoComplete="email"
+          aria-label={words.email}
+          placeholder={words.email}
+          value={address}
+          onChange={(event) => setAddress(event.target.value)}
+          className="h-9 w-0 flex-1 rounded-full border border-border-strong px-3.5 text-base placeholder:text-muted sm:text-sm"
+        />
+        <Chip type="submit">{words.save}</Chip>
+      </div>
+      {failed && (
+        <p role="alert" className="text-[13px] text-danger">
+          {words.emailInvalid}
+        </p>
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,40 @@
+import type { Entry } from '@/lib/protocol/api/desk-chat';
+
+export type TurnEntry = Extract<Entry, { type: 'turn' }>;
+
+export const isTurn = (entry: Entry): entry is TurnEntry => entry.type === 'turn';
+export const isUnfinished = (turn: TurnEntry) => !['succeeded', 'failed', 'cancelled'].includes(turn.status);
+
+/**
+ * Joins a page from the server to what is on the screen. A read can be overtaken by a run's own stream, so a finished
+ * turn is never put back in progress, and a turn that the page does not have yet stays.
+ */
+export function mergeEntries(shown: Entry[], page: Entry[]): Entry[] {
+  const merged = new Map(shown.map((entry) => [entry.id, entry]));
+  for (const entry of page) {
+    const current = merged.get(entry.id);
+    const stale = current && isTurn(current) && isTurn(entry) && !isUnfinished(current) && isUnfinished(entry);
+    if (!stale) merged.set(entry.id, entry);
+  }
+  // The server's order decides between entries of the same instant. A turn that it has not dated yet goes last.
+  const position = new Map(page.map((entry, index) => [entry.id, index]));
+  const time = (entry: Entry) => Date.parse(entry.at) || Number.MAX_SAFE_INTEGER;
+  return [...merged.values()].sort(
+    (a, b) => time(a) - time(b) || (position.get(a.id) ?? 0) - (position.get(b.id) ?? 0),
+  );
+}
+
+/** A turn that the server has accepted and not yet listed. */
+export function acceptedTurn(id: string, message: string): TurnEntry {
+  return {
+    type: 'turn',
+    id,
+    at: '',
+    message,
+    additions: [],
+    status: 'created',
+    stop_reason: null,
+    outcome: null,
+    feedback: null,
+  };
+}

@@ -1,0 +1,113 @@
+import { CircleCheck, Hourglass, LoaderCircle } from 'lucide-react';
+import { useRef, useState } from 'react';
+import type { CustomerEvent } from '@/lib/protocol/customer-view';
+import type { TokenDelta } from '@/lib/protocol/events';
+import { Answer } from './answer';
+import { CustomerBubble, Notice, ReplyBubble } from './bubbles';
+import { useChatApi } from './chat-api';
+import { isUnfinished, type TurnEntry } from './entries';
+import { advance, notStarted, type Progress } from './progress';
+import { Rating } from './rating';
+import type { Conversation } from './use-conversation';
+import { useStream } from './use-stream';
+import { useWording } from './wording';
+
+const endings = { 'run.completed': 'succeeded', 'run.failed': 'failed', 'run.cancelled': 'cancelled' } as const;
+
+interface TurnProps {
+  turn: TurnEntry;
+  conversation: Conversation;
+  /** Whether this turn may hold a stream open. */
+  followed: boolean;
+  latest: boolean;
+  onStop: () => void;
+}
+
+/** A customer's message and the agent's reply, followed live until the run ends. */
+export function Turn({ turn, conversation, followed, latest, onStop }: TurnProps) {
+  const api = useChatApi();
+  const words = useWording();
+  const end = useRef<HTMLDivElement>(null);
+  const [progress, setProgress] = useState<Progress>({
+    ...notStarted,
+    phase: turn.status === 'waiting' ? 'approval' : 'thinking',
+  });
+  const unfinished = isUnfinished(turn);
+
+  useStream<CustomerEvent | TokenDelta>(unfinished && followed ? turn.id : null, {
+    open: (request) => api.streamRun({ params: { id: turn.id }, query: { view: 'customer' }, ...request }),
+    onRefused: conversation.refresh,
+    onEvent(event) {
+      setProgress((current) => advance(current, event));
+      if (event.type === 'approval.requested' || event.type === 'child.waiting')
+        conversation.updateTurn(turn.id, { status: 'waiting' });
+      if (event.type === 'tool.started' || event.type === 'child.resumed')
+        conversation.updateTurn(turn.id, { status: 'executing' });
+      if (!('stop_reason' in event)) return false;
+      conversation.updateTurn(turn.id, {
+        status: endings[event.type],
+        stop_reason: event.stop_reason,
+        outcome: event.outcome,
+      });
+      conversation.refresh();
+      // An approval can come long after the customer has moved on to other questions.
+      if (!latest) requestAnimationFrame(() => end.current?.scrollIntoView({ block: 'nearest' }));
+      return true;
+    },
+  });
+
+  const text = unfinished ? progress.draft : (turn.outcome?.text ?? '');
+  const notices = progress.notices.filter((notice) => !text.includes(notice));
+  const working = unfinished && conversation.transcript.state !== 'person';
+
+  return (
+    <div className="flex flex-col gap-3">
+      {[...new Set([turn.message, ...turn.additions])].map((message) => (
+        <CustomerBubble key={message} text={message} />
+      ))}
+      {(text || working || notices.length > 0) && (
+        <ReplyBubble from={words.agent}>
+          {text && <Answer text={text} citations={unfinished ? undefined : turn.outcome?.citations} />}
+          {notices.map((notice) => (
+            <p key={notice} className="flex gap-2 font-medium text-sm">
+              <CircleCheck className="mt-0.5 size-4 shrink-0 text-success" />
+              {notice}
+            </p>
+          ))}
+          {working && <Phase phase={progress.phase} onWithdraw={onStop} />}
+        </ReplyBubble>
+      )}
+      {turn.status === 'cancelled' && !text && turn.stop_reason === 'cancelled' && <Notice>{words.stopped}</Notice>}
+      {turn.outcome?.kind === 'answered' && text && (
+        <Rating turn={turn} latest={latest} onChange={(feedback) => conversation.updateTurn(turn.id, { feedback })} />
+      )}
+      <div ref={end} className="-mt-3 scroll-mb-6" />
+    </div>
+  );
+}
+
+function Phase({ phase, onWithdraw }: { phase: Progress['phase']; onWithdraw: () => void }) {
+  const words = useWording();
+  const waiting = phase === 'approval';
+  return (
+    <div className="flex gap-2 py-0.5 text-muted text-sm">
+      {waiting ? (
+        <Hourglass className="mt-0.5 size-4 shrink-0 text-warning" />
+      ) : (
+        <LoaderCircle className="mt-0.5 size-4 shrink-0 animate-spin" />
+      )}
+      <div>
+        <p>{words.progress[phase]}</p>
+        {waiting && (
+          <button
+            type="button"
+            className="mt-1 min-h-6 text-[13px] underline underline-offset-2 hover:text-foreground"
+            onClick={onWithdraw}
+          >
+            {words.withdraw}
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,149 @@
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { ApiError } from '@/components/api/request';
+import type { Transcript } from '@/lib/protocol/api/desk-chat';
+import type { Language } from '@/lib/protocol/run';
+import { useChatApi } from './chat-api';
+import { acceptedTurn, isTurn, mergeEntries, type TurnEntry } from './entries';
+import { useStream } from './use-stream';
+
+const SKILL = 'customer-support';
+const RETRY_MS = 3000;
+
+/** A message that the server has not accepted yet. Its key makes sending it again safe. */
+export interface Unsent {
+  key: string;
+  text: string;
+  error?: ApiError;
+}
+
+const blank: Transcript = {
+  id: '',
+  state: 'agent',
+  availability: { open: true, opens_at: null },
+  email: null,
+  entries: [],
+  next_cursor: null,
+};
+
+/** `crypto.randomUUID` is missing on plain HTTP. */
+const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+/** One conversation: its transcript, kept current, and the customer's ways to add to it. */
+export function useConversation(initial: Transcript | null) {
+  const api = useChatApi();
+  const [transcript, setTranscript] = useState(initial ?? blank);
+  const [unsent, setUnsent] = useState<Unsent[]>([]);
+  // Writes go one at a time, so that they keep their order and all join the conversation that the first one starts.
+  const writes = useRef({ queue: Promise.resolve() as Promise<unknown>, conversationId: transcript.id });
+
+  function inTurn<Result>(write: () => Promise<Result>): Promise<Result> {
+    const result = writes.current.queue.then(write);
+    writes.current.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  function show(page: Transcript) {
+    if (page.id !== writes.current.conversationId) return;
+    if (page.state === 'erased') return forget();
+    setTranscript((shown) => {
+      if (shown.id !== page.id) return page;
+      return { ...page, entries: mergeEntries(shown.entries, page.entries), next_cursor: shown.next_cursor };
+    });
+  }
+
+  function forget() {
+    writes.current.conversationId = '';
+    setTranscript({ ...blank, state: 'erased' });
+  }
+
+  async function refresh() {
+    const id = writes.current.conversationId;
+    if (!id) return;
+    try {
+      show(await api.getTranscript({ params: { id } }));
+    } catch (error) {
+      if (!(error instanceof ApiError && error.final)) setTimeout(refresh, RETRY_MS);
+      else if (error.status === 404) forget();
+    }
+  }
+
+  async function showEarlier() {
+    const page = await api.getTranscript({
+      params: { id: transcript.id },
+      query: { cursor: transcript.next_cursor ?? undefined },
+    });
+    setTranscript((shown) => ({
+      ...shown,
+      entries: mergeEntries(page.entries, shown.entries),
+      next_cursor: page.next_cursor,
+    }));
+  }
+
+  const settle = (key: string) => setUnsent((all) => all.filter((message) => message.key !== key));
+  const mark = (key: string, error?: ApiError) =>
+    setUnsent((all) => all.map((message) => (message.key === key ? { ...message, error } : message)));
+
+  function deliver({ key, text }: Unsent) {
+    mark(key);
+    inTurn(async () => {
+      const run = await api.startRun({
+        headers: { 'idempotency-key': key },
+        body: { skill: SKILL, message: text, conversation_id: writes.current.conversationId || undefined },
+      });
+      writes.current.conversationId = run.conversation_id;
+      setTranscript((shown) => {
+        const current = shown.id === run.conversation_id ? shown : { ...blank, id: run.conversation_id };
+        return { ...current, entries: mergeEntries([acceptedTurn(run.id, text)], current.entries) };
+      });
+      settle(key);
+    }).catch((error: ApiError) => {
+      mark(key, error);
+      if (error.final) refresh();
+    });
+  }
+
+  function send(text: string) {
+    const message = { key: randomKey(), text };
+    setUnsent((all) => [...all, message]);
+    deliver(message);
+  }
+
+  function askForPerson(language: Language, message?: Unsent) {
+    return inTurn(async () => {
+      const conversation_id = writes.current.conversationId || undefined;
+      const page = await api.askForPerson({ body: { conversation_id, language, message: message?.text } });
+      writes.current.conversationId = page.id;
+      show(page);
+      if (message) settle(message.key);
+    });
+  }
+
+  function updateTurn(id: string, change: Partial<TurnEntry>) {
+    setTranscript((shown) => ({
+      ...shown,
+      entries: shown.entries.map((entry) => (entry.id === id && isTurn(entry) ? { ...entry, ...change } : entry)),
+    }));
+  }
+
+  const connected = useStream(transcript.id || null, {
+    open: (request) => api.watch({ params: { id: transcript.id }, ...request }),
+    onEvent() {
+      refresh();
+      return false;
+    },
+    onRefused: refresh,
+  });
+
+  const resend = useEffectEvent(() => {
+    for (const message of unsent) if (message.error?.status === 0) deliver(message);
+  });
+  useEffect(() => {
+    const online = () => resend();
+    addEventListener('online', online);
+    return () => removeEventListener('online', online);
+  }, []);
+
+  return { transcript, unsent, connected, send, deliver, askForPerson, updateTurn, refresh, showEarlier };
+}
+
+export type Conversation = ReturnType<typeof useConversation>;
