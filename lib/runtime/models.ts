@@ -1,6 +1,43 @@
+import type { Model } from '@/lib/agent/model';
+import { createModel } from '@/lib/models/adapter';
+import { createEmbeddingModel, type EmbeddingModel } from '@/lib/models/embedding';
+import { quotingModel } from '@/lib/models/quoting/model';
+import { createSlots, type StoredSlot } from '@/lib/models/slots';
 import type { Platform } from '@/lib/platform/platform';
-import type { Models } from '@/lib/runs/ports';
+import type { SlotName } from '@/lib/protocol/api/models';
 
-export async function wireModels(_platform: Platform) {
-  return {} as Models;
+type ChatSlot = Exclude<SlotName, 'embedding'>;
+
+export async function wireModels(platform: Platform) {
+  const slots = createSlots(platform);
+  const chatModels = new WeakMap<StoredSlot, Model | undefined>();
+  const embeddingModels = new WeakMap<StoredSlot, EmbeddingModel | undefined>();
+
+  /** The slot's model, or undefined when only the quoting model is at hand. */
+  function configured(name: ChatSlot): Model | undefined {
+    const { slot } = slots.resolve(name);
+    if (!chatModels.has(slot)) {
+      const [primary, fallback] = [slot.primary, slot.fallback].map(slots.connect);
+      chatModels.set(slot, primary && createModel(primary, fallback && createModel(fallback)));
+    }
+    return chatModels.get(slot);
+  }
+
+  /** The provider's embeddings, or undefined when they are local or off. It changes when the console's slot does. */
+  function embedding(): EmbeddingModel | undefined {
+    const { slot } = slots.resolve('embedding');
+    if (!embeddingModels.has(slot)) {
+      const connection = slots.connect(slot.primary);
+      embeddingModels.set(slot, connection && createEmbeddingModel(connection));
+    }
+    return embeddingModels.get(slot);
+  }
+
+  return {
+    slots,
+    configured,
+    embedding,
+    quoting: quotingModel,
+    forSlot: (name: ChatSlot): Model => configured(name) ?? quotingModel,
+  };
 }
