@@ -1,7 +1,7 @@
 import type { LanguageModelV3, LanguageModelV3StreamPart, LanguageModelV3Usage } from '@ai-sdk/provider';
 import { type Model, ModelError, type ModelReply } from '@/lib/agent/model';
 import type { FinishReason } from '@/lib/protocol/run';
-import { type Connection, environmentConnection, type ModelSettings } from './connection';
+import type { Connection } from './connection';
 import { modelErrorOf } from './failures';
 import { promptOf, type ReasoningRule } from './prompt';
 import { loadProvider } from './providers';
@@ -13,12 +13,6 @@ const FINISH_REASONS: Record<string, FinishReason> = {
   'tool-calls': 'tool_calls',
   'content-filter': 'content_filter',
 };
-
-/** The environment's model, with no database. It is undefined when the environment names none. */
-export function environmentModel(settings: ModelSettings): Model | undefined {
-  const connection = environmentConnection(settings);
-  return connection && createModel(connection);
-}
 
 /** A model behind a provider. One call is one request: retries belong to the loop, where each is an event. */
 export function createModel(connection: Connection, fallback?: Model): Model {
