@@ -1,5 +1,5 @@
+import { kindOfTerm, termsOf } from '@/lib/platform/terms';
 import { hashTerm } from './packed-terms';
-import { kindOfTerm, termsOf } from './terms';
 
 export interface Turn {
   role: 'user' | 'assistant';
