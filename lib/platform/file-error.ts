@@ -4,5 +4,5 @@ export class FileError extends Error {
 }
 
 export function megabytes(bytes: number): string {
-  return `${Number((bytes / 2 ** 20).toFixed(1))} MB`;
+  return `${Number((bytes / 1e6).toFixed(1))} MB`;
 }

@@ -1,7 +1,7 @@
 import { FileError } from './file-error';
 import { readZip } from './zip';
 
-const LIMITS = { maxEntries: 10_000, maxUnpackedBytes: 250 * 2 ** 20 };
+const LIMITS = { maxEntries: 10_000, maxUnpackedBytes: 250e6 };
 /** The container of Office 97 files, and of every Office file that has a password. */
 const COMPOUND_FILE = 'd0cf11e0';
 

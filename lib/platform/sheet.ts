@@ -8,6 +8,8 @@ export interface SheetLayout<Column extends string> {
   columns: Record<Column, readonly string[]>;
   /** The columns that make a row the header. Of an inner list, any one will do. */
   required: readonly (Column | readonly Column[])[];
+  /** Columns that several headings may fit without making the sheet ambiguous. The first is read. */
+  repeatable?: readonly Column[];
 }
 
 export interface SheetRow<Column extends string> {
@@ -90,7 +92,8 @@ function findHeader<Column extends string>(rows: string[][], layout: SheetLayout
         .split('/')
         .map((part) => columnOf.get(plain(part)))
         .find(Boolean);
-      if (column) positions.set(column, [...(positions.get(column) ?? []), position]);
+      if (!column || (positions.has(column) && layout.repeatable?.includes(column))) continue;
+      positions.set(column, [...(positions.get(column) ?? []), position]);
     }
     const complete = layout.required.every((choice) => anyOf(choice).some((column) => positions.has(column)));
     if (complete) return { index, cells, positions };

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { sha256 } from '@/lib/platform/digest';
+import { decodeText } from '@/lib/platform/text-file';
+import { describeIssues } from '@/lib/protocol/errors';
+import { idOfPath, MAX_ID_LENGTH, type Parsed, type ParsedArticle, type RawFile, visibilityOf } from '../parsed';
+
+const id = z
+  .union([z.string(), z.int().transform(String)], { error: 'expected text or a whole number' })
+  .refine((value) => value.trim() !== '' && value.length <= MAX_ID_LENGTH, `expected 1 to ${MAX_ID_LENGTH} characters`)
+  .refine((value) => value.isWellFormed() && !/\p{Cc}/u.test(value), 'expected no control characters');
+
+const row = z.object({
+  id: id.nullish(),
+  title: z.union([z.string(), z.number().transform(String)]).nullish(),
+  text: z.string(),
+  visibility: z.string().nullish(),
+  internal: z.boolean().nullish(),
+});
+
+/** A row replaces the article with its id and leaves all others, so a file may hold only what changed. */
+export function parse({ path, bytes }: RawFile): Parsed {
+  const articles = new Map<string, ParsedArticle>();
+  const problems: string[] = [];
+  for (const [index, line] of decodeText(bytes).split('\n').entries()) {
+    if (!line.trim() || line.startsWith('```')) continue;
+    const article = readLine(line.trim(), path);
+    if (typeof article === 'string') {
+      problems.push(`Line ${index + 1} ${article}`);
+      continue;
+    }
+    const earlier = articles.get(article.id);
+    if (earlier && earlier.text !== article.text) {
+      problems.push(`Line ${index + 1} repeats the id "${article.id}", and replaced the earlier line.`);
+    }
+    articles.set(article.id, article);
+  }
+  return { articles: [...articles.values()], problems };
+}
+
+/** The article, or what is wrong with the line. */
+function readLine(line: string, path: string): ParsedArticle | string {
+  let value: unknown;
+  try {
+    value = JSON.parse(line);
+  } catch {
+    return 'is not valid JSON. Each line must hold one whole object.';
+  }
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+    return 'is not an object. Each line must hold one {"id", "title", "text"}.';
+  }
+  const fields = Object.entries(value).map(([name, field]) => [name.trim().toLowerCase(), field]);
+  const { data, error } = row.safeParse(Object.fromEntries(fields));
+  if (error) return `does not fit {"id", "title", "text"} (${describeIssues(error)}).`;
+  return {
+    id: data.id ?? idOfPath(`${path}#${sha256(`${data.title}\n${data.text}`).slice(0, 12)}`),
+    title: data.title?.trim() || data.id || '',
+    text: data.text,
+    visibility: data.internal ? 'internal' : visibilityOf(data.visibility),
+  };
+}

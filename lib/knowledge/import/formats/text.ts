@@ -1,0 +1,13 @@
+import { decodeText } from '@/lib/platform/text-file';
+import { idOfPath, type Parsed, type RawFile } from '../parsed';
+import { splitTitle } from './title';
+
+/** A short first line that does not end like a sentence, above a blank one. */
+const TITLE_LINE = /^([^\n#]{0,79}[^\s.,;:。，；：])[ \t]*\n[ \t]*\n/;
+
+export function parse({ path, bytes }: RawFile): Parsed {
+  const text = decodeText(bytes).trim();
+  const [line, title] = TITLE_LINE.exec(text) ?? [];
+  // The line stays in the text as well, since only its looks say that it is a title.
+  return { articles: [{ id: idOfPath(path), ...(line && title ? { title, text } : splitTitle(text)) }] };
+}

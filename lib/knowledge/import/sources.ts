@@ -1,0 +1,140 @@
+import { and, desc, eq, lt, lte, ne } from 'drizzle-orm';
+import type { z } from 'zod';
+import type { Db } from '@/db/client';
+import { importFiles, importSources, imports } from '@/db/schema/imports';
+import { audit } from '@/lib/platform/audit';
+import { newId } from '@/lib/platform/ids';
+import type { newSource, Source } from '@/lib/protocol/api/imports';
+import { type Page, type PageQuery, pageOf } from '@/lib/protocol/endpoint';
+import { notFound, Problem } from '@/lib/protocol/errors';
+import type { Principal } from '@/lib/protocol/scopes';
+import type { ImportContext } from './context';
+import { droppedArticles, releaseArticles } from './origins';
+import { findImports } from './results';
+import { pageAddress } from './site-reader';
+
+type SourceRow = typeof importSources.$inferSelect;
+
+const DEFAULT_SYNC_HOURS = 24;
+
+const nextSync = (hours: number | null) => (hours === null ? null : new Date(Date.now() + hours * 3_600_000));
+
+/** The sites that are kept in sync. `startCrawl` queues the work of an import in the given transaction. */
+export function createSources(context: ImportContext, startCrawl: (tx: Db, importId: string) => Promise<void>) {
+  const { db, bus, outbound } = context;
+
+  async function describe(sources: SourceRow[]): Promise<Source[]> {
+    const last = await findImports(
+      db,
+      sources.flatMap(({ lastImportId }) => lastImportId ?? []),
+    );
+    return sources.map((source) => ({
+      id: source.id,
+      url: source.url,
+      visibility: source.visibility,
+      sync_hours: source.syncHours,
+      next_sync_at: source.nextSyncAt?.toISOString() ?? null,
+      last_import: last.find(({ id }) => id === source.lastImportId) ?? null,
+    }));
+  }
+
+  async function get(id: string): Promise<Source> {
+    const [source] = await describe(await db.select().from(importSources).where(eq(importSources.id, id)));
+    if (!source) throw notFound('source');
+    return source;
+  }
+
+  /** Starts a crawl, unless one is under way. */
+  async function sync(id: string): Promise<void> {
+    await db.transaction(async (tx) => {
+      const [source] = await tx.select().from(importSources).where(eq(importSources.id, id)).for('update');
+      const ofSource = eq(imports.sourceId, id);
+      if (!source || (await tx.$count(imports, and(ofSource, eq(imports.status, 'running')))) > 0) return;
+      // Each crawl has a row for every page, so only the last is kept beside the new one.
+      await tx.delete(imports).where(and(ofSource, ne(imports.id, source.lastImportId ?? '')));
+      const importId = newId('imp');
+      const { url, visibility, syncHours } = source;
+      await tx.insert(imports).values({ id: importId, name: url, sourceId: id, visibility, status: 'running' });
+      await tx.insert(importFiles).values({ importId, path: url, follow: true });
+      await tx
+        .update(importSources)
+        .set({ lastImportId: importId, nextSyncAt: nextSync(syncHours) })
+        .where(eq(importSources.id, id));
+      await startCrawl(tx, importId);
+    });
+    bus.publish('imports');
+  }
+
+  return {
+    /** Adding an address again syncs it again. */
+    async add(actor: Principal, request: z.output<typeof newSource>): Promise<Source> {
+      const url = pageAddress(request.url);
+      const typed = new URL(request.url);
+      if (!url || typed.username || typed.password) {
+        throw new Problem('invalid_request', 'Give the address of a site that needs no name or password.');
+      }
+      // Any other failure to resolve may pass, and the crawl reports it if it does not.
+      await outbound.resolve(typed.hostname.replace(/^\[|\]$/g, '')).catch((error) => {
+        if (error instanceof Problem) throw error;
+      });
+      const { visibility, sync_hours: syncHours } = request;
+      const [source] = await db
+        .insert(importSources)
+        .values({
+          id: newId('src'),
+          url,
+          visibility,
+          syncHours: syncHours === undefined ? DEFAULT_SYNC_HOURS : syncHours,
+        })
+        .onConflictDoUpdate({ target: importSources.url, set: { url, visibility, syncHours } })
+        .returning();
+      if (!source) throw notFound('source');
+      await audit(db, actor, { action: 'source.added', subject: `source:${source.id}`, detail: { url } });
+      await sync(source.id);
+      return get(source.id);
+    },
+
+    async list({ cursor, limit }: PageQuery): Promise<Page<Source>> {
+      const found = await db
+        .select()
+        .from(importSources)
+        .where(cursor ? lt(importSources.id, cursor) : undefined)
+        .orderBy(desc(importSources.id))
+        .limit(limit + 1);
+      return pageOf(await describe(found), limit, ({ id }) => id);
+    },
+
+    async schedule(id: string, syncHours: number | null): Promise<Source> {
+      await db
+        .update(importSources)
+        .set({ syncHours, nextSyncAt: nextSync(syncHours) })
+        .where(eq(importSources.id, id));
+      return get(id);
+    },
+
+    async syncNow(id: string): Promise<Source> {
+      await sync(id);
+      return get(id);
+    },
+
+    async syncDue(now = new Date()): Promise<void> {
+      for (const { id } of await db.select().from(importSources).where(lte(importSources.nextSyncAt, now)))
+        await sync(id);
+    },
+
+    /** Its imports go with it, which also ends a crawl that is under way. */
+    async remove(actor: Principal, id: string, articles: 'keep' | 'delete'): Promise<void> {
+      const { url } = await get(id);
+      await db.delete(importSources).where(eq(importSources.id, id));
+      const given = await droppedArticles(db, { origin: id, importId: '' });
+      await releaseArticles(
+        context,
+        id,
+        given.map((article) => article.id),
+        articles,
+      );
+      await audit(db, actor, { action: 'source.removed', subject: `source:${id}`, detail: { url, articles } });
+      bus.publish('imports');
+    },
+  };
+}

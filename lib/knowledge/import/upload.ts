@@ -1,0 +1,101 @@
+import { eq } from 'drizzle-orm';
+import { importFiles, imports } from '@/db/schema/imports';
+import { FileError } from '@/lib/platform/file-error';
+import type { ZipEntry } from '@/lib/platform/zip';
+import { formatOf, importLimits, isHiddenPath } from '@/lib/protocol/api/imports';
+import type { Visibility } from '@/lib/protocol/api/knowledge';
+import { Problem } from '@/lib/protocol/errors';
+import type { FileRow, ImportContext, ImportRow } from './context';
+import { type FileResult, nextFile, saveArticles, settle, summarise } from './files';
+import { droppedArticles, overlapsEarlier, releaseArticles } from './origins';
+import { idOfPath } from './parsed';
+import { readUpload, writeUpload } from './parts';
+import { finishImport } from './results';
+import { slices } from './slices';
+import { cleanPath, pathOfUpload, triage } from './triage';
+
+const ZIP_LIMITS = { maxEntries: importLimits.files, maxUnpackedBytes: importLimits.unpackedBytes };
+const ROWS_A_STATEMENT = 500;
+
+/** Stores a request's files under a new import, which is left `receiving`. */
+export async function receiveUpload({ db }: ImportContext, id: string, files: File[], visibility?: Visibility) {
+  if (files.length > importLimits.files) {
+    throw new Problem('too_large', `One import takes at most ${importLimits.files} files.`);
+  }
+  const seen = new Set<string>();
+  const rows = files.map((file, upload) => {
+    const path = pathOfUpload(file);
+    return { importId: id, upload, path, ...triage({ path, size: file.size, inZip: false }, seen) };
+  });
+  await db.insert(imports).values({ id, name: rows[0]?.path ?? '', visibility, status: 'receiving' });
+  for (const slice of slices(rows, ROWS_A_STATEMENT)) await db.insert(importFiles).values(slice);
+  for (const [upload, file] of files.entries()) {
+    if (rows[upload]?.status === 'pending') await writeUpload(db, id, upload, file);
+  }
+}
+
+/** Works through whatever is still pending of an upload, and ends it. */
+export async function runUpload(context: ImportContext, batch: ImportRow, stop: AbortSignal): Promise<void> {
+  const { db } = context;
+  let archive: { upload: number; entries: ZipEntry[] } | undefined;
+
+  async function entriesOf(upload: number): Promise<ZipEntry[]> {
+    if (archive?.upload === upload) return archive.entries;
+    const { readZip } = await import('@/lib/platform/zip');
+    archive = { upload, entries: await readZip(await readUpload(db, batch.id, upload), ZIP_LIMITS) };
+    return archive.entries;
+  }
+
+  async function work(file: FileRow): Promise<FileResult> {
+    const format = formatOf(file.path);
+    if (!format || file.upload === null) throw new Error('A file that cannot be read was left pending.');
+    if (format === 'zip') return expand(context, file, await entriesOf(file.upload));
+    const entry = file.entry === null ? undefined : (await entriesOf(file.upload))[file.entry];
+    const bytes = await (entry ? entry.read() : readUpload(db, batch.id, file.upload));
+    const { articles, problems, origin } = await context.parser.parse({ path: file.path, format, bytes }, stop);
+    await saveArticles(context, { batch, file, articles, origin }, stop);
+    const removed = origin ? await removeDroppedRows(context, origin, batch.id) : 0;
+    return { status: 'imported', message: summarise(problems), removed };
+  }
+
+  while (true) {
+    const file = await nextFile(db, batch.id);
+    if (!file) return finishImport(context, batch.id);
+    await settle(context, file, stop, () => work(file));
+  }
+}
+
+/** Puts a ZIP's entries on the list of work in its place. */
+async function expand({ db }: ImportContext, zip: FileRow, entries: ZipEntry[]): Promise<FileResult> {
+  const { isSystemFile } = await import('@/lib/platform/zip');
+  const listed = await db
+    .select({ path: importFiles.path })
+    .from(importFiles)
+    .where(eq(importFiles.importId, zip.importId));
+  const seen = new Set(listed.map(({ path }) => idOfPath(path)));
+  const rows = entries.flatMap(({ path: name, size, link }, entry) => {
+    const path = cleanPath(name);
+    if (isSystemFile(path) || isHiddenPath(path)) return [];
+    const result: FileResult = link
+      ? { status: 'skipped', message: 'Links are not followed.' }
+      : triage({ path, size, inZip: true }, seen);
+    return [{ importId: zip.importId, upload: zip.upload, entry, path, ...result }];
+  });
+  if (rows.length === 0) throw new FileError('The ZIP holds no files.');
+  if (listed.length - 1 + rows.length > importLimits.files) {
+    throw new FileError(`One import takes at most ${importLimits.files} files. Import this ZIP by itself.`);
+  }
+  await db.transaction(async (tx) => {
+    for (const slice of slices(rows, ROWS_A_STATEMENT)) await tx.insert(importFiles).values(slice);
+    await tx.delete(importFiles).where(eq(importFiles.id, zip.id));
+  });
+  return { status: 'imported' };
+}
+
+/** A sheet with no question in common with the last of its name, such as another `export.csv`, is a different sheet. */
+async function removeDroppedRows(context: ImportContext, origin: string, importId: string): Promise<number> {
+  const dropped = await droppedArticles(context.db, { origin, importId });
+  const isSameSheet = await overlapsEarlier(context.db, { origin, importId });
+  const ids = dropped.map(({ id }) => id);
+  return releaseArticles(context, origin, ids, isSameSheet ? 'delete' : 'keep');
+}
