@@ -2,24 +2,25 @@
 
 import { useEffect, useState } from 'react';
 import { Chat, ChatPlaceholder } from '@/components/chat/chat';
-import { cookieIdentity, type Identity, visitorIdentity } from '@/components/chat/identity';
+import { type Identity, visitorIdentity } from '@/components/chat/identity';
 import { loadOpening, type Opening } from '@/components/chat/opening';
-import type { Widget } from '@/lib/protocol/api/widget';
 
 const KEPT_VISITOR = 'vouch.visitor';
 
-/** Staff who try the chat do so as a visitor, and so see what a customer would: no internal article, no extra tool. */
-function identify({ caller }: Widget): Identity {
-  if (caller !== 'staff') return cookieIdentity(caller !== 'anonymous');
-  return visitorIdentity(localStorage.getItem(KEPT_VISITOR) || null, (token) =>
-    localStorage.setItem(KEPT_VISITOR, token ?? ''),
-  );
+function keptVisitor(): Identity {
+  try {
+    const keep = (token: string | null) => localStorage.setItem(KEPT_VISITOR, token ?? '');
+    return visitorIdentity(localStorage.getItem(KEPT_VISITOR) || null, keep);
+  } catch {
+    // Storage is blocked, so the conversation lasts as long as the page.
+    return visitorIdentity(null, () => {});
+  }
 }
 
 export default function ChatPage() {
   const [opening, setOpening] = useState<Opening>();
   useEffect(() => {
-    loadOpening(identify).then(setOpening);
+    loadOpening(keptVisitor()).then(setOpening);
   }, []);
   return opening ? <Chat {...opening} /> : <ChatPlaceholder />;
 }

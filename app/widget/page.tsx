@@ -13,7 +13,7 @@ async function open(): Promise<Opening> {
   const identity = customer
     ? customerIdentity(customer, async () => (await askHostForIdentity()).customer)
     : visitorIdentity(visitor, (token) => tellHost({ vouch: 'visitor', token }));
-  return loadOpening(() => identity);
+  return loadOpening(identity);
 }
 
 /** The inside of the widget's frame. */

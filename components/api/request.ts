@@ -45,6 +45,7 @@ export interface RequestInput {
   files?: File[];
   headers?: Record<string, string>;
   signal?: AbortSignal;
+  credentials?: RequestCredentials;
 }
 
 /** An endpoint's address, for links and downloads too. Empty query values are left out. */
@@ -78,6 +79,7 @@ export async function send(address: Address, input: RequestInput = {}): Promise<
     headers: { ...(json && { 'content-type': 'application/json' }), ...input.headers },
     body: address.upload ? formOf(input) : JSON.stringify(input.body),
     signal: input.signal,
+    credentials: input.credentials,
   }).catch((error: unknown) => {
     if (input.signal?.aborted) throw error;
     throw new ApiError(0, 'unreachable', 'The server could not be reached. Check your connection and try again.');

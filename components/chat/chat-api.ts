@@ -1,5 +1,6 @@
 import { createContext, use } from 'react';
 import { ApiError, type InputOf, type RequestInput, readJson, send } from '@/components/api/request';
+import type * as auth from '@/lib/protocol/api/auth';
 import type * as chat from '@/lib/protocol/api/desk-chat';
 import type { getPublicArticle } from '@/lib/protocol/api/knowledge';
 import type * as runs from '@/lib/protocol/api/runs';
@@ -12,11 +13,12 @@ type Address<E extends Endpoint> = Pick<E, 'method' | 'path'>;
 export function createChatApi(identity: Identity) {
   async function request(address: Address<Endpoint>, input: RequestInput): Promise<Response> {
     const attempt = async () => {
-      const token = await identity.token({ create: address.method !== 'GET' });
-      return send(address, {
-        ...input,
-        headers: { ...input.headers, ...(token && { authorization: `Bearer ${token}` }) },
-      });
+      const token = identity.token();
+      const headers = { ...input.headers, ...(token && { authorization: `Bearer ${token}` }) };
+      const response = await send(address, { ...input, headers, credentials: 'omit' });
+      const issued = response.headers.get('vouch-visitor');
+      if (issued) identity.adopt(issued);
+      return response;
     };
     try {
       return await attempt();
@@ -35,8 +37,15 @@ export function createChatApi(identity: Identity) {
     async (input: InputOf<E>) =>
       readJson<E>(await stream<E>(address)(input));
 
+  const becomeVisitor = json<typeof auth.becomeVisitor>({ method: 'POST', path: '/api/visitors' });
+  const startRun = json<typeof runs.startRun>({ method: 'POST', path: '/api/skill-runs' });
+
   return {
-    startRun: json<typeof runs.startRun>({ method: 'POST', path: '/api/skill-runs' }),
+    /** The visitor comes first: if a first run's answer were lost, its repeat would otherwise belong to somebody else. */
+    async startRun(input: InputOf<typeof runs.startRun>) {
+      if (!identity.token()) await becomeVisitor({});
+      return startRun(input);
+    },
     streamRun: stream<typeof runs.streamRun>({ method: 'GET', path: '/api/skill-runs/{id}/events' }),
     cancelRun: json<typeof runs.cancelRun>({ method: 'POST', path: '/api/skill-runs/{id}/cancel' }),
     giveFeedback: json<typeof chat.giveFeedback>({ method: 'POST', path: '/api/skill-runs/{id}/feedback' }),

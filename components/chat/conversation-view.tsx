@@ -62,11 +62,11 @@ export function ConversationView({ widget, initial, language, onWrite, onStaffRe
 
   return (
     <>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll the messages */}
       <div
         ref={scroller}
         role="log"
         aria-label={words.messages}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll the messages
         tabIndex={0}
         className="relative flex-1 overflow-y-auto overscroll-contain -outline-offset-2"
       >

@@ -1,6 +1,6 @@
 import type { Appearance } from '@/lib/protocol/api/widget';
 
-// The messages between the widget's frame and public/widget.js. The frame's `frame-ancestors` policy decides who
+// The messages between the widget's frame and lib/http/widget-launcher.js. The frame's `frame-ancestors` policy decides who
 // can be its parent, so a message from the parent is a message from an allowed site.
 
 export type FromHost =

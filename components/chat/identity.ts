@@ -1,36 +1,29 @@
-import { send } from '@/components/api/request';
-
-/** How the chat proves whose conversations it reads. */
+/**
+ * How the chat proves whose conversations it reads. It sends a bearer token and never a cookie: a frame's cookies may
+ * be blocked, and staff who try the chat must see what a customer would.
+ */
 export interface Identity {
-  /** False for somebody who has never written, and so has nothing to restore. */
-  known: boolean;
-  /** The bearer token, or none to rely on the cookie. `create` is set for writes, which may start a visitor. */
-  token(options: { create: boolean }): Promise<string | undefined>;
+  /** Null for somebody who has never written. */
+  token(): string | null;
+  /** The server has made the caller a visitor. */
+  adopt(token: string): void;
   /** Called after a 401. True when the request is worth repeating. */
   renew(): Promise<boolean>;
 }
 
-/** On Vouch's own page the first message sets a cookie that scripts cannot read. */
-export function cookieIdentity(known: boolean): Identity {
-  return { known, token: async () => undefined, renew: async () => false };
-}
-
-/** A visitor without a cookie. `keep` stores the token for the next page load. */
+/** `keep` stores the visitor's token for the next page load. */
 export function visitorIdentity(kept: string | null, keep: (token: string | null) => void): Identity {
   let current = kept;
+  function adopt(token: string | null) {
+    current = token;
+    keep(token);
+  }
   return {
-    known: kept !== null,
-    async token({ create }) {
-      if (!current && create) {
-        const response = await send({ method: 'POST', path: '/api/visitors' });
-        current = (await response.json()).token;
-        keep(current);
-      }
-      return current ?? undefined;
-    },
+    token: () => current,
+    adopt,
     async renew() {
-      current = null;
-      keep(null);
+      if (current === null) return false;
+      adopt(null);
       return true;
     },
   };
@@ -40,8 +33,8 @@ export function visitorIdentity(kept: string | null, keep: (token: string | null
 export function customerIdentity(jwt: string, refresh: () => Promise<string | null>): Identity {
   let current = jwt;
   return {
-    known: true,
-    token: async () => current,
+    token: () => current,
+    adopt() {},
     async renew() {
       const fresh = await refresh();
       if (fresh && subjectOf(fresh) === subjectOf(jwt)) {
@@ -49,7 +42,7 @@ export function customerIdentity(jwt: string, refresh: () => Promise<string | nu
         return true;
       }
       // The host has moved on to somebody else, who must not see what is on the screen.
-      if (fresh !== current) location.reload();
+      location.reload();
       return false;
     },
   };

@@ -14,13 +14,15 @@ export interface Opening {
 const RETRY_MS = 2000;
 
 /** Loads the appearance and the caller's latest conversation, trying until the server can be reached. */
-export async function loadOpening(identify: (widget: Widget) => Identity): Promise<Opening> {
+export async function loadOpening(identity: Identity): Promise<Opening> {
+  const api = createChatApi(identity);
   for (;;) {
     try {
-      const widget = await readJson<typeof getWidget>(await send({ method: 'GET', path: '/api/widget' }));
-      const identity = identify(widget);
-      const api = createChatApi(identity);
-      return { widget, api, transcript: identity.known ? await latestConversation(api) : null };
+      const [widget, transcript] = await Promise.all([
+        send({ method: 'GET', path: '/api/widget' }, { credentials: 'omit' }).then(readJson<typeof getWidget>),
+        identity.token() ? latestConversation(api) : null,
+      ]);
+      return { widget, api, transcript };
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));

@@ -43,7 +43,7 @@ export function Turn({ turn, conversation, followed, latest, onStop }: TurnProps
         conversation.updateTurn(turn.id, { status: 'waiting' });
       if (event.type === 'tool.started' || event.type === 'child.resumed')
         conversation.updateTurn(turn.id, { status: 'executing' });
-      if (!('stop_reason' in event)) return false;
+      if (event.type !== 'run.completed' && event.type !== 'run.failed' && event.type !== 'run.cancelled') return false;
       conversation.updateTurn(turn.id, {
         status: endings[event.type],
         stop_reason: event.stop_reason,

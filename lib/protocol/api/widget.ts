@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { endpoint } from '../endpoint';
-import { principal } from '../scopes';
 
 /** People paste whole addresses, so any path is dropped. The host is limited to what is safe in a header. */
 const origin = z
@@ -38,9 +37,16 @@ export const widget = appearance.extend({
   text_colour: z.string(),
   /** The answers come from the sample shop. */
   sample: z.boolean(),
-  caller: principal.shape.kind,
 });
 export type Widget = z.infer<typeof widget>;
+
+export const getLauncher = endpoint({
+  method: 'GET',
+  path: '/widget.js',
+  summary: 'The script that puts the widget on a page',
+  scope: 'public',
+  response: 'text/javascript',
+});
 
 export const getWidget = endpoint({
   method: 'GET',

@@ -1,0 +1,30 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { defineConfig } from '@playwright/test';
+import type { ProductOptions } from './tests/support/browser';
+
+const onPath = (process.env.PATH ?? '')
+  .split(delimiter)
+  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)));
+
+// With none found, Playwright uses the browser in its own cache.
+const executablePath = process.env.CHROMIUM_PATH || onPath.find((path) => existsSync(path));
+
+// The development server compiles each page on its first visit.
+const patience = process.env.VOUCH_TEST_DEV === '1' ? 4 : 1;
+
+export default defineConfig<object, ProductOptions>({
+  testDir: 'tests/e2e',
+  workers: 1,
+  retries: 0,
+  reporter: 'list',
+  timeout: 120_000 * patience,
+  expect: { timeout: 20_000 * patience },
+  use: { launchOptions: { executablePath }, locale: 'en-US', actionTimeout: 20_000 * patience },
+  projects: [
+    { name: 'embedded', use: { database: 'embedded' } },
+    ...(process.env.TEST_DATABASE_URL
+      ? [{ name: 'server', testMatch: 'journey.spec.ts', use: { database: 'server' as const } }]
+      : []),
+  ],
+});

@@ -1,0 +1,72 @@
+import AxeBuilder from '@axe-core/playwright';
+import { type Browser, type BrowserContextOptions, test as base, expect, type Page } from '@playwright/test';
+import { startProduct } from './product';
+import { createStaff } from './staff';
+
+export { expect };
+
+export type Product = Awaited<ReturnType<typeof startProduct>>;
+
+export interface ProductOptions {
+  database: 'embedded' | 'server';
+}
+
+interface Fixtures {
+  /**
+   * One process, with the sample shop and the quoting model, that all specs share. A spec that changes what others
+   * rely on (articles, the published skill, limits, the model) overrides this fixture with `test.extend`.
+   */
+  product: Product;
+  /** Signed in as an owner. */
+  staff: Page;
+  /** A new visitor. */
+  customer: Page;
+}
+
+/** A page in a browser profile of its own. An uncaught error in it fails the test. */
+async function withPage(browser: Browser, options: BrowserContextOptions, use: (page: Page) => Promise<void>) {
+  const context = await browser.newContext(options);
+  const errors: string[] = [];
+  context.on('weberror', (event) => errors.push(event.error().message));
+  await use(await context.newPage());
+  await context.close();
+  expect(errors, 'uncaught errors in the page').toEqual([]);
+}
+
+export const test = base.extend<Fixtures, ProductOptions & { sharedProduct: Product }>({
+  database: ['embedded', { option: true, scope: 'worker' }],
+  sharedProduct: [
+    async ({ database }, use) => {
+      const product = await startProduct({ kind: database });
+      // Every test's visitors come from one address.
+      await product.admin.patch('/api/limits', { new_visitors_per_hour: 10_000 });
+      await use(product);
+      await product.stop();
+    },
+    { scope: 'worker', timeout: 180_000 },
+  ],
+  product: ({ sharedProduct }, use) => use(sharedProduct),
+  staff: ({ browser, product }, use) =>
+    withPage(browser, { baseURL: product.url }, async (page) => {
+      await page.context().addCookies([(await createStaff(product.url)).cookie]);
+      await use(page);
+    }),
+  customer: ({ browser, product }, use) => withPage(browser, { baseURL: product.url }, use),
+});
+
+/** Sends a message from the chat, on its own page or in the widget's frame. */
+export async function say(chat: Pick<Page, 'getByRole'>, text: string) {
+  const field = chat.getByRole('textbox', { name: /^(Message|消息)$/ });
+  await field.fill(text);
+  await field.press('Enter');
+}
+
+/** Waits for the page's loading states to pass, then fails on any serious or critical finding of axe. */
+export async function expectAccessible(page: Page) {
+  await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
+  const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).analyze();
+  const serious = violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)}`));
+  expect(serious, `axe on ${page.url()}`).toEqual([]);
+}
