@@ -192,6 +192,77 @@ CREATE TABLE "rehearsed_turns" (
 	CONSTRAINT "rehearsed_turns_rehearsal_id_run_id_pk" PRIMARY KEY("rehearsal_id","run_id")
 );
 --> statement-breakpoint
+CREATE TABLE "cited_passages" (
+	"run_id" text NOT NULL,
+	"chunk_id" text NOT NULL,
+	"document_id" text NOT NULL,
+	"answered_at" timestamp (3) with time zone NOT NULL,
+	"settled_revision" integer NOT NULL,
+	"corrected_at" timestamp (3) with time zone,
+	CONSTRAINT "cited_passages_run_id_chunk_id_pk" PRIMARY KEY("run_id","chunk_id")
+);
+--> statement-breakpoint
+CREATE TABLE "import_files" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "import_files_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"import_id" text NOT NULL,
+	"path" text NOT NULL,
+	"upload" integer,
+	"entry" integer,
+	"follow" boolean DEFAULT false NOT NULL,
+	"status" text DEFAULT 'pending' NOT NULL,
+	"message" text,
+	"digest" text,
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"expected" integer DEFAULT 0 NOT NULL,
+	"documents" integer DEFAULT 0 NOT NULL,
+	"created" integer DEFAULT 0 NOT NULL,
+	"updated" integer DEFAULT 0 NOT NULL,
+	"removed" integer DEFAULT 0 NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "import_parts" (
+	"import_id" text NOT NULL,
+	"upload" integer NOT NULL,
+	"part" integer NOT NULL,
+	"content" "bytea" NOT NULL,
+	CONSTRAINT "import_parts_import_id_upload_part_pk" PRIMARY KEY("import_id","upload","part")
+);
+--> statement-breakpoint
+CREATE TABLE "import_sources" (
+	"id" text PRIMARY KEY NOT NULL,
+	"url" text NOT NULL,
+	"visibility" text,
+	"sync_hours" integer,
+	"next_sync_at" timestamp (3) with time zone,
+	"last_import_id" text,
+	CONSTRAINT "import_sources_url_unique" UNIQUE("url")
+);
+--> statement-breakpoint
+CREATE TABLE "imported_articles" (
+	"origin" text NOT NULL,
+	"document_id" text NOT NULL,
+	"path" text NOT NULL,
+	"first_import_id" text NOT NULL,
+	"import_id" text NOT NULL,
+	CONSTRAINT "imported_articles_origin_document_id_pk" PRIMARY KEY("origin","document_id")
+);
+--> statement-breakpoint
+CREATE TABLE "imports" (
+	"id" text PRIMARY KEY NOT NULL,
+	"name" text NOT NULL,
+	"source_id" text,
+	"visibility" text,
+	"status" text NOT NULL,
+	"error" text,
+	"scope" text,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"finished_at" timestamp (3) with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "settled_questions" (
+	"run_id" text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "article_changes" (
 	"article_id" text PRIMARY KEY NOT NULL,
 	"version" bigint NOT NULL
@@ -403,6 +474,11 @@ ALTER TABLE "optimizations" ADD CONSTRAINT "optimizations_skill_skills_name_fk" 
 ALTER TABLE "rehearsals" ADD CONSTRAINT "rehearsals_skill_skills_name_fk" FOREIGN KEY ("skill") REFERENCES "public"."skills"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "rehearsed_turns" ADD CONSTRAINT "rehearsed_turns_rehearsal_id_rehearsals_id_fk" FOREIGN KEY ("rehearsal_id") REFERENCES "public"."rehearsals"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "rehearsed_turns" ADD CONSTRAINT "rehearsed_turns_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "cited_passages" ADD CONSTRAINT "cited_passages_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "import_files" ADD CONSTRAINT "import_files_import_id_imports_id_fk" FOREIGN KEY ("import_id") REFERENCES "public"."imports"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "import_parts" ADD CONSTRAINT "import_parts_import_id_imports_id_fk" FOREIGN KEY ("import_id") REFERENCES "public"."imports"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "imports" ADD CONSTRAINT "imports_source_id_import_sources_id_fk" FOREIGN KEY ("source_id") REFERENCES "public"."import_sources"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "settled_questions" ADD CONSTRAINT "settled_questions_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "article_revisions" ADD CONSTRAINT "article_revisions_article_id_articles_id_fk" FOREIGN KEY ("article_id") REFERENCES "public"."articles"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "chunks" ADD CONSTRAINT "chunks_article_id_articles_id_fk" FOREIGN KEY ("article_id") REFERENCES "public"."articles"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "approvals" ADD CONSTRAINT "approvals_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -430,6 +506,14 @@ CREATE INDEX "eval_cases_run_id_index" ON "eval_cases" USING btree ("run_id");--
 CREATE INDEX "eval_results_own_case_index" ON "eval_results" USING btree ("own_case");--> statement-breakpoint
 CREATE INDEX "evaluations_skill_id_index" ON "evaluations" USING btree ("skill","id");--> statement-breakpoint
 CREATE INDEX "rehearsed_turns_run_id_index" ON "rehearsed_turns" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "cited_passages_document_id_run_id_index" ON "cited_passages" USING btree ("document_id","run_id");--> statement-breakpoint
+CREATE INDEX "cited_passages_answered_at_index" ON "cited_passages" USING btree ("answered_at");--> statement-breakpoint
+CREATE INDEX "import_files_import_id_id_index" ON "import_files" USING btree ("import_id","id");--> statement-breakpoint
+CREATE INDEX "import_files_digest" ON "import_files" USING btree ("import_id","digest") WHERE digest is not null;--> statement-breakpoint
+CREATE INDEX "import_files_pending" ON "import_files" USING btree ("import_id","id") WHERE status = 'pending';--> statement-breakpoint
+CREATE UNIQUE INDEX "import_files_page" ON "import_files" USING btree ("import_id","path") WHERE upload is null;--> statement-breakpoint
+CREATE INDEX "imported_articles_document_id_index" ON "imported_articles" USING btree ("document_id");--> statement-breakpoint
+CREATE INDEX "imports_source_id_index" ON "imports" USING btree ("source_id");--> statement-breakpoint
 CREATE INDEX "article_changes_version_article_id_index" ON "article_changes" USING btree ("version","article_id");--> statement-breakpoint
 CREATE INDEX "articles_source_index" ON "articles" USING btree ("source");--> statement-breakpoint
 CREATE INDEX "articles_updated_at_id_index" ON "articles" USING btree ("updated_at","id");--> statement-breakpoint
