@@ -1,4 +1,4 @@
-import { termsOf } from '../terms';
+import { isPhrase, termsOf } from '@/lib/platform/terms';
 
 /** The cosine from which a text joins a group. Two short questions reach it by sharing about half of their words. */
 const SIMILAR = 0.45;
@@ -57,7 +57,7 @@ function nearest<Item>(vector: Vector, groupsWith: Map<string, Group<Item>[]>): 
 /** Unit vectors in which rare terms count most. A text with no terms is like only the same text. */
 function weigh(texts: string[]): Vector[] {
   const termSets = texts.map((text) => {
-    const terms = termsOf(text);
+    const terms = termsOf(text).filter((term) => !isPhrase(term));
     return new Set(terms.length > 0 ? terms : [text.toLowerCase()]);
   });
   const counts = new Map<string, number>();
