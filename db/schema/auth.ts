@@ -1,6 +1,6 @@
-import { bigint, index, integer, jsonb, pgTable, text, timestamp } from 'drizzle-orm/pg-core';
+import { bigint, index, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
+import { createdAt, moment } from './columns';
 
-const moment = () => timestamp({ withTimezone: true });
 const role = () => text({ enum: ['owner', 'staff'] });
 
 export const members = pgTable('members', {
@@ -10,10 +10,17 @@ export const members = pgTable('members', {
   name: text().notNull(),
   role: role().notNull(),
   passwordHash: text().notNull(),
-  /** A session carries the epoch that it began in, so raising this ends every session. */
-  sessionEpoch: integer().notNull().default(0),
-  createdAt: moment().notNull().defaultNow(),
+  createdAt: createdAt(),
   lastSignInAt: moment(),
+});
+
+/** The session cookie holds a token whose digest is here, so deleting the row ends the session on every instance. */
+export const sessions = pgTable('sessions', {
+  digest: text().primaryKey(),
+  memberId: text()
+    .notNull()
+    .references(() => members.id, { onDelete: 'cascade' }),
+  expiresAt: moment().notNull(),
 });
 
 /** One-time links: an invitation, or a password reset when `memberId` is set. */
@@ -23,9 +30,9 @@ export const invitations = pgTable('invitations', {
   email: text().notNull().unique(),
   role: role().notNull(),
   memberId: text().references(() => members.id, { onDelete: 'cascade' }),
-  /** A link dies with the account that made it. */
-  createdBy: text().references(() => members.id, { onDelete: 'cascade' }),
-  createdAt: moment().notNull().defaultNow(),
+  /** A link is withdrawn when the member or key that made it loses its rights. */
+  createdBy: text().notNull(),
+  createdAt: createdAt(),
   expiresAt: moment().notNull(),
 });
 
@@ -36,8 +43,8 @@ export const apiKeys = pgTable('api_keys', {
   /** The key's last characters, to tell keys apart. */
   hint: text().notNull(),
   scopes: text().array().notNull(),
-  createdBy: text().notNull(),
-  createdAt: moment().notNull().defaultNow(),
+  creatorName: text().notNull(),
+  createdAt: createdAt(),
   lastUsedAt: moment(),
   revokedAt: moment(),
 });

@@ -1,14 +1,68 @@
-import { anonymous, scopesOf } from '@/lib/policy/principals';
+import { isCustomerToken } from '@/lib/auth/customers';
+import { anonymous } from '@/lib/policy/principals';
+import { askForPerson } from '@/lib/protocol/api/desk-chat';
 import type { Endpoint } from '@/lib/protocol/endpoint';
+import { Problem } from '@/lib/protocol/errors';
 import type { Principal } from '@/lib/protocol/scopes';
 import type { Runtime } from '@/lib/runtime/runtime';
+import { clearCookie, memberOfCookie, readCookie, setVisitorCookie } from './cookies';
+import { callerAddress, checkOrigin } from './provenance';
 
-/** Who is asking, and any headers that the answer must carry. Bad credentials and foreign origins throw a problem. */
-export async function identify(
+interface Arrival {
+  request: Request;
+  endpoint: Endpoint;
+  /** Of the socket's other end. */
+  address: string;
+}
+
+interface Identity {
+  principal: Principal;
+  /** To send with the answer, whatever it is. */
+  headers?: Record<string, string>;
+}
+
+/** Says who is calling. Bad credentials are refused, and never make the caller a visitor. */
+export async function identify(runtime: Runtime, arrival: Arrival): Promise<Identity> {
+  const { request, endpoint } = arrival;
+  const authorization = request.headers.get('authorization');
+  // A proxy that asks for a password makes browsers send Basic credentials, which are the proxy's and not ours.
+  const isForProxy = authorization !== null && /^basic /i.test(authorization);
+  if (authorization !== null && !isForProxy) return { principal: await bearerOf(runtime, authorization) };
+
+  checkOrigin(runtime.settings, request.method, request.headers);
+  const known = await holderOfCookie(runtime, arrival);
+  return known ?? (endpoint.visitors === 'new' ? newVisitor(runtime, arrival) : { principal: anonymous });
+}
+
+async function bearerOf({ auth }: Runtime, authorization: string): Promise<Principal> {
+  const token = /^bearer +(.+)$/i.exec(authorization)?.[1];
+  if (!token) throw new Problem('unauthenticated', 'Send the header as "Authorization: Bearer <token>".');
+  const principal = (await auth.keys.verify(token)) ?? auth.visitors.verify(token);
+  if (principal) return principal;
+  if (isCustomerToken(token)) return auth.customers.verify(token);
+  throw new Problem('unauthenticated', 'This token is not valid, or has been revoked.', {
+    'www-authenticate': 'Bearer error="invalid_token"',
+  });
+}
+
+async function holderOfCookie(
   runtime: Runtime,
-  { request }: { request: Request; endpoint: Endpoint; address: string },
-): Promise<{ principal: Principal; headers?: Record<string, string> }> {
-  const key = runtime.settings.VOUCH_ADMIN_KEY;
-  const isAdmin = key && request.headers.get('authorization') === `Bearer ${key}`;
-  return { principal: isAdmin ? { kind: 'key', id: 'admin', scopes: scopesOf.owner } : anonymous };
+  { request: { headers }, endpoint }: Arrival,
+): Promise<Identity | undefined> {
+  const session = readCookie(runtime, headers, 'session');
+  const visitor = readCookie(runtime, headers, 'visitor');
+  if (!session && !visitor) return undefined;
+  const principal = session ? await memberOfCookie(runtime, session) : runtime.auth.visitors.verify(visitor ?? '');
+  if (principal) return { principal };
+  // A dead cookie must not stand between a member and their reset link.
+  if (endpoint.scope === 'public') return { principal: anonymous };
+  const forget = clearCookie(runtime, headers, session ? 'session' : 'visitor');
+  throw new Problem('unauthenticated', 'Your session has ended.', forget);
+}
+
+async function newVisitor(runtime: Runtime, { request, endpoint, address }: Arrival): Promise<Identity> {
+  const purpose = endpoint === askForPerson ? 'person' : 'chat';
+  await runtime.auth.limits.admitVisitor(callerAddress(runtime.settings, request.headers, address), purpose);
+  const { principal, token } = runtime.auth.visitors.create();
+  return { principal, headers: { ...setVisitorCookie(runtime, request.headers, token), 'vouch-visitor': token } };
 }

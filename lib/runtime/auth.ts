@@ -1,13 +1,39 @@
+import { lt } from 'drizzle-orm';
+import { invitations, limitCounters, openStreams, sessions } from '@/db/schema/auth';
+import { createAccounts } from '@/lib/auth/accounts';
+import { createCustomers } from '@/lib/auth/customers';
+import { createKeys } from '@/lib/auth/keys';
+import { createLimits } from '@/lib/auth/limits';
+import { createTeam } from '@/lib/auth/team';
+import { signature } from '@/lib/auth/tokens';
+import { createVisitors } from '@/lib/auth/visitors';
+import { sha256 } from '@/lib/platform/digest';
 import type { Platform } from '@/lib/platform/platform';
-import type { Principal } from '@/lib/protocol/scopes';
-import type { Limits } from '@/lib/runs/ports';
 
-export async function wireAuth(_platform: Platform) {
+export async function wireAuth(platform: Platform) {
+  const rootKey = await platform.vault.signingKey('auth');
+  const keyFor = (purpose: string) => signature(rootKey, purpose);
+  const limits = createLimits(platform);
+  const accounts = createAccounts(platform, limits, keyFor('owner link'));
+  // Browsers share cookies between ports, so each installation names its own and never reads another's.
+  const installation = sha256(keyFor('cookie names')).slice(0, 6);
+
+  platform.jobs.cron('auth_sweep', '17 * * * *', async () => {
+    for (const table of [sessions, invitations, limitCounters, openStreams]) {
+      await platform.db.delete(table).where(lt(table.expiresAt, new Date()));
+    }
+  });
+
   return {
-    ownerLink: async (): Promise<string | null> => null,
-    limits: {
-      ...({ admitMessage: async () => {}, mayUseModel: () => true, recordSpending() {} } as Limits),
-      openStream: async (_principal: Principal) => () => {},
-    },
+    accounts,
+    limits,
+    team: createTeam(platform),
+    keys: createKeys(platform),
+    customers: createCustomers(platform),
+    visitors: createVisitors(keyFor('visitors')),
+    sessionSecret: keyFor('sessions'),
+    cookieNames: { session: `vouch_session_${installation}`, visitor: `vouch_visitor_${installation}` },
+    /** The path that creates the owner's account, or null once there is one. */
+    ownerLink: accounts.ownerLink,
   };
 }

@@ -1,0 +1,107 @@
+import { sha256 } from '@/lib/platform/digest';
+import type { Platform } from '@/lib/platform/platform';
+import { isPublic, ownerOf } from '@/lib/policy/principals';
+import { type LimitSettings, type LimitStatus, limitSettings } from '@/lib/protocol/api/auth';
+import { Problem } from '@/lib/protocol/errors';
+import type { Principal } from '@/lib/protocol/scopes';
+import { addToCounter } from './counters';
+import { createSpending } from './spending';
+import { createStreamCounts } from './streams';
+
+const defaults: LimitSettings = {
+  models_enabled: true,
+  daily_cost_usd: 25,
+  daily_tokens: 50_000_000,
+  messages_per_hour: 100,
+  new_visitors_per_hour: 1000,
+  open_streams: 20,
+  tool_calls_per_minute: 1200,
+};
+
+const MINUTE = 60;
+const HOUR = 3600;
+const SIGN_IN_WINDOW = 15 * MINUTE;
+
+function tooMany(what: string, seconds: number) {
+  const wait = seconds > MINUTE ? `${Math.ceil(seconds / MINUTE)} minutes` : 'a minute';
+  return new Problem('rate_limited', `Too many ${what}. Try again in ${wait}.`, { 'retry-after': String(seconds) });
+}
+
+export function createLimits(platform: Platform) {
+  const { db, database, audit } = platform;
+  const changed = platform.preferences.define('limits', limitSettings.partial());
+  const limit = <Name extends keyof LimitSettings>(name: Name) => ({ ...defaults, ...changed.get() })[name];
+  const spending = createSpending(platform);
+  const streams = createStreamCounts(platform);
+
+  // Keys are digests, so no address or customer's id is stored.
+  const count = (key: string, amount: number, seconds: number) => addToCounter(database, sha256(key), amount, seconds);
+
+  async function admit(what: string, subject: string, allowance: number, seconds: number) {
+    const counted = await count(`${what} ${subject}`, 1, seconds);
+    if (counted.count > allowance) throw tooMany(what, counted.secondsLeft);
+  }
+
+  function isCapReached() {
+    const { cost_usd, tokens } = spending.today();
+    return cost_usd >= limit('daily_cost_usd') || tokens >= limit('daily_tokens');
+  }
+
+  const status = (): LimitStatus => ({
+    ...defaults,
+    ...changed.get(),
+    spent_today: spending.today(),
+    cap_reached: isCapReached(),
+  });
+
+  return {
+    status,
+    async update(actor: Principal, change: Partial<LimitSettings>): Promise<LimitStatus> {
+      await platform.preferences.refresh();
+      await changed.set({ ...changed.get(), ...change });
+      await audit(db, actor, { action: 'limits.changed', subject: 'settings:limits', detail: change });
+      return status();
+    },
+
+    mayUseModel: () => limit('models_enabled') && !isCapReached(),
+    recordSpending: spending.record,
+
+    async admitMessage(principal: Principal) {
+      if (isPublic(principal)) await admit('messages', ownerOf(principal), limit('messages_per_hour'), HOUR);
+    },
+
+    /** Those who come to ask for a person are counted apart, so that a flood of chats leaves that way open. */
+    admitVisitor: (address: string, purpose: 'chat' | 'person') =>
+      admit('new visitors from this address', `${purpose} ${address}`, limit('new_visitors_per_hour'), HOUR),
+
+    admitToolCall: (principal: Principal) =>
+      admit('tool calls', ownerOf(principal), limit('tool_calls_per_minute'), MINUTE),
+
+    /**
+     * Counts an attempt before the password is checked, so that guesses sent together cannot outrun the limit. It
+     * resolves to the function that takes back the count of a right one. The narrowest limit comes first, so that
+     * one address cannot use up an account's allowance and lock its owner out.
+     */
+    async admitSignIn(email: string, address: string) {
+      const allowances = [
+        [`${email} ${address}`, 10],
+        [address, 100],
+        [email, 100],
+      ] as const;
+      const what = 'attempts to sign in';
+      for (const [subject, allowance] of allowances) await admit(what, subject, allowance, SIGN_IN_WINDOW);
+      return () => Promise.all(allowances.map(([subject]) => count(`${what} ${subject}`, -1, 0)));
+    },
+
+    /** Resolves to the function to call, once, when the stream has closed. */
+    async openStream(principal: Principal): Promise<() => void> {
+      if (!isPublic(principal)) return () => {};
+      const caller = sha256(ownerOf(principal)).slice(0, 16);
+      if (streams.of(caller) >= limit('open_streams')) throw tooMany('open streams', 5);
+      streams.add(caller, 1);
+      return () => streams.add(caller, -1);
+    },
+  };
+}
+
+export type Limits = ReturnType<typeof createLimits>;

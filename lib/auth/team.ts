@@ -1,0 +1,110 @@
+import { and, eq, gt, isNull, ne, sql } from 'drizzle-orm';
+import type { Db } from '@/db/client';
+import { invitations, members } from '@/db/schema/auth';
+import type { Platform } from '@/lib/platform/platform';
+import { scopesOf } from '@/lib/policy/principals';
+import type { Member, Role } from '@/lib/protocol/api/auth';
+import { type PageQuery, pageOf } from '@/lib/protocol/endpoint';
+import { notFound, Problem } from '@/lib/protocol/errors';
+import type { Principal } from '@/lib/protocol/scopes';
+import { checkHolds } from './grants';
+import { issueLink, presentInvitation, withdrawLinksOf } from './links';
+
+/** Changes to the team take turns, so two at once can neither use one link twice nor leave no owner. */
+export async function changeTeam<Result>({ db, bus }: Platform, change: (tx: Db) => Promise<Result>): Promise<Result> {
+  const result = await db.transaction(async (tx) => {
+    await tx.execute(sql`select pg_advisory_xact_lock(hashtext('vouch team'))`);
+    return change(tx);
+  });
+  bus.publish('team');
+  return result;
+}
+
+const present = ({ id, name, email, role, lastSignInAt }: typeof members.$inferSelect): Member => ({
+  id,
+  name,
+  email,
+  role,
+  last_sign_in_at: lastSignInAt?.toISOString() ?? null,
+});
+
+async function manageable(tx: Db, actor: Principal, id: string) {
+  const [member] = await tx.select().from(members).where(eq(members.id, id));
+  if (!member) throw notFound('member');
+  checkHolds(actor, scopesOf[member.role]);
+  return member;
+}
+
+async function checkAnotherOwner(tx: Db, id: string) {
+  if (await tx.$count(members, and(eq(members.role, 'owner'), ne(members.id, id)))) return;
+  throw new Problem('conflict', 'This is the only owner. Make somebody else an owner first.');
+}
+
+export function createTeam(platform: Platform) {
+  const { db, audit } = platform;
+  return {
+    async list({ cursor = '', limit }: PageQuery) {
+      const rows = await db
+        .select()
+        .from(members)
+        .where(gt(members.id, cursor))
+        .orderBy(members.id)
+        .limit(limit + 1);
+      return pageOf(rows.map(present), limit, ({ id }) => id);
+    },
+
+    changeRole: (actor: Principal, id: string, role: Role) =>
+      changeTeam(platform, async (tx) => {
+        const member = await manageable(tx, actor, id);
+        checkHolds(actor, scopesOf[role]);
+        if (member.role === role) return;
+        if (member.role === 'owner') await checkAnotherOwner(tx, id);
+        await tx.update(members).set({ role }).where(eq(members.id, id));
+        await withdrawLinksOf(tx, { kind: 'staff', id });
+        // Whoever made a reset link for them was entitled only to the old role.
+        await tx.delete(invitations).where(eq(invitations.memberId, id));
+        await audit(tx, actor, { action: 'member.role_changed', subject: `staff:${id}`, detail: { role } });
+      }),
+
+    remove: (actor: Principal, id: string) =>
+      changeTeam(platform, async (tx) => {
+        const { role, email } = await manageable(tx, actor, id);
+        if (role === 'owner') await checkAnotherOwner(tx, id);
+        await tx.delete(members).where(eq(members.id, id));
+        await withdrawLinksOf(tx, { kind: 'staff', id });
+        await audit(tx, actor, { action: 'member.removed', subject: `staff:${id}`, detail: { email } });
+      }),
+
+    resetLink: (actor: Principal, id: string) =>
+      changeTeam(platform, async (tx) => {
+        const { email, role } = await manageable(tx, actor, id);
+        return issueLink(tx, actor, { email, role, memberId: id });
+      }),
+
+    invite: (actor: Principal, { email, role }: { email: string; role: Role }) =>
+      changeTeam(platform, async (tx) => {
+        checkHolds(actor, scopesOf[role]);
+        if (await tx.$count(members, eq(members.email, email))) {
+          throw new Problem('conflict', 'Somebody on the team already has this address.');
+        }
+        return issueLink(tx, actor, { email, role });
+      }),
+
+    async invitations({ cursor = '', limit }: PageQuery) {
+      const rows = await db
+        .select()
+        .from(invitations)
+        .where(and(gt(invitations.id, cursor), isNull(invitations.memberId), gt(invitations.expiresAt, new Date())))
+        .orderBy(invitations.id)
+        .limit(limit + 1);
+      return pageOf(rows.map(presentInvitation), limit, ({ id }) => id);
+    },
+
+    withdraw: (actor: Principal, id: string) =>
+      changeTeam(platform, async (tx) => {
+        const [link] = await tx.delete(invitations).where(eq(invitations.id, id)).returning();
+        if (!link) throw notFound('invitation');
+        await audit(tx, actor, { action: 'invitation.withdrawn', subject: `invitation:${id}` });
+      }),
+  };
+}

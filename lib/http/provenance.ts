@@ -1,0 +1,38 @@
+import ipaddr from 'ipaddr.js';
+import type { Settings } from '@/lib/platform/settings';
+import { Problem } from '@/lib/protocol/errors';
+
+/**
+ * The address that limits count against. Each trusted proxy appends one entry to X-Forwarded-For, and whatever stands
+ * before those came from the caller. An IPv6 subscriber has a whole /64, which counts as one address.
+ */
+export function callerAddress(
+  { VOUCH_TRUST_PROXY: proxies }: Settings,
+  headers: Headers,
+  socketAddress: string,
+): string {
+  const [forwarded = ''] = (proxies && headers.get('x-forwarded-for')?.split(',').slice(-proxies)) || [];
+  const withoutPort = forwarded.trim().replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2');
+  const given = [withoutPort, socketAddress].find((text) => ipaddr.isValid(text));
+  if (!given) return 'unknown';
+  const address = ipaddr.process(given);
+  return address instanceof ipaddr.IPv6 ? `${address.parts.slice(0, 4).join(':')}/64` : address.toString();
+}
+
+const hostOf = (url: string | undefined) => (url && URL.canParse(url) ? new URL(url).host : undefined);
+
+function isForeign({ VOUCH_PUBLIC_URL, VOUCH_TRUST_PROXY }: Settings, headers: Headers): boolean {
+  // Browsers send this over https and to localhost, and it stays true when a proxy rewrites Host.
+  const site = headers.get('sec-fetch-site');
+  if (site) return site !== 'same-origin' && site !== 'none';
+  const origin = headers.get('origin');
+  if (!origin) return false;
+  const ours = [headers.get('host'), hostOf(VOUCH_PUBLIC_URL), VOUCH_TRUST_PROXY && headers.get('x-forwarded-host')];
+  return !ours.includes(hostOf(origin) ?? 'no host');
+}
+
+/** Refuses a write that another site's page made a browser send. A program sends neither header, and passes. */
+export function checkOrigin(settings: Settings, method: string, headers: Headers) {
+  if (method === 'GET' || method === 'HEAD' || !isForeign(settings, headers)) return;
+  throw new Problem('foreign_origin', 'This request came from another site. Send a Bearer token instead of a cookie.');
+}
