@@ -1,0 +1,38 @@
+'use client';
+
+import { useState } from 'react';
+import { Invitations } from '@/components/access/invitations';
+import { Members } from '@/components/access/members';
+import { OwnPassword } from '@/components/access/own-password';
+import { useApi } from '@/components/api/hooks';
+import { CodeBlock } from '@/components/ui/code';
+import { Dialog } from '@/components/ui/dialog';
+import { formatDateTime } from '@/components/ui/format';
+import { Loaded } from '@/components/ui/states';
+import { getMe, type IssuedLink } from '@/lib/protocol/api/auth';
+
+export default function TeamPage() {
+  const query = useApi(getMe);
+  const [issued, setIssued] = useState<IssuedLink>();
+  return (
+    <Loaded query={query}>
+      {(me) => (
+        <>
+          <Members me={me} onLink={setIssued} />
+          {me.scopes.includes('team:write') && <Invitations onLink={setIssued} />}
+          <OwnPassword />
+          {issued && (
+            <Dialog
+              open
+              onOpenChange={() => setIssued(undefined)}
+              title={`Send this link to ${issued.email}`}
+              description={`It is shown only now, and works once until ${formatDateTime(issued.expires_at)}.`}
+            >
+              <CodeBlock>{location.origin + issued.link}</CodeBlock>
+            </Dialog>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,74 @@
+'use client';
+
+import { type ReactNode, useEffect, useState } from 'react';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Field, Form, Input } from '@/components/ui/form';
+import { Logo } from '@/components/ui/logo';
+import { Notice } from '@/components/ui/states';
+import { MIN_PASSWORD_LENGTH } from '@/lib/protocol/api/auth';
+import { enterConsole } from './session';
+
+interface EntranceProps {
+  title: string;
+  description?: ReactNode;
+  children: ReactNode;
+}
+
+/** The frame of the pages that come before the console. */
+export function Entrance({ title, description, children }: EntranceProps) {
+  return (
+    <main className="mx-auto flex min-h-dvh w-full max-w-sm flex-col justify-center gap-5 p-4 pb-[12vh]">
+      <div className="flex flex-col items-center gap-1.5 text-center">
+        <Logo className="mb-2 size-10" />
+        <h1 className="font-semibold text-xl tracking-tight">{title}</h1>
+        {description && <p className="wrap-anywhere text-muted">{description}</p>}
+      </div>
+      {children}
+    </main>
+  );
+}
+
+interface EntranceFormProps {
+  action: string;
+  /** Signs the member in, or rejects with the reason to show. */
+  onSubmit: (fields: Record<string, string>) => Promise<unknown>;
+  children: ReactNode;
+}
+
+export function EntranceForm({ action, onSubmit, children }: EntranceFormProps) {
+  const [pending, setPending] = useState(false);
+  const [error, setError] = useState<Error>();
+  // Until the scripts have loaded, the browser would send the form itself, with the password in the address.
+  const [ready, setReady] = useState(false);
+  useEffect(() => setReady(true), []);
+
+  function submit(data: FormData) {
+    setPending(true);
+    setError(undefined);
+    onSubmit(Object.fromEntries(data) as Record<string, string>).then(enterConsole, (failure) => {
+      setError(failure);
+      setPending(false);
+    });
+  }
+
+  return (
+    <Card className="p-5">
+      <Form onSubmit={submit}>
+        {children}
+        {error && <Notice tone="danger">{error.message}</Notice>}
+        <Button type="submit" variant="primary" loading={pending} disabled={!ready}>
+          {action}
+        </Button>
+      </Form>
+    </Card>
+  );
+}
+
+export function NewPasswordField({ label }: { label: string }) {
+  return (
+    <Field label={label} hint={`At least ${MIN_PASSWORD_LENGTH} characters.`}>
+      <Input name="password" type="password" autoComplete="new-password" required minLength={MIN_PASSWORD_LENGTH} />
+    </Field>
+  );
+}

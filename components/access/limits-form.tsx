@@ -1,0 +1,124 @@
+'use client';
+
+import { useAction } from '@/components/api/hooks';
+import { Button } from '@/components/ui/button';
+import { Card, Section } from '@/components/ui/card';
+import { Actions, Field, Form, Input, Switch } from '@/components/ui/form';
+import { formatCost, formatCount } from '@/components/ui/format';
+import { Notice } from '@/components/ui/states';
+import { type LimitSettings, type LimitStatus, updateLimits } from '@/lib/protocol/api/auth';
+
+interface Props {
+  limits: LimitStatus;
+  editable: boolean;
+}
+
+interface LimitField {
+  name: Exclude<keyof LimitSettings, 'models_enabled'>;
+  label: string;
+  hint: string;
+  min?: number;
+  step?: number;
+}
+
+function NumberFields({ limits, editable, fields }: Props & { fields: LimitField[] }) {
+  const save = useAction(updateLimits, { success: 'Limits saved' });
+  const submit = (data: FormData) =>
+    save.run({ body: Object.fromEntries(fields.map(({ name }) => [name, Number(data.get(name))])) });
+  return (
+    <Form onSubmit={submit}>
+      <div className="grid gap-4 sm:grid-cols-2">
+        {fields.map(({ name, label, hint, min = 1, step }) => (
+          <Field key={name} label={label} hint={hint}>
+            <Input
+              key={limits[name]}
+              name={name}
+              type="number"
+              required
+              min={min}
+              step={step}
+              defaultValue={limits[name]}
+              disabled={!editable}
+            />
+          </Field>
+        ))}
+      </div>
+      {editable && (
+        <Actions>
+          <Button type="submit" loading={save.pending}>
+            Save
+          </Button>
+        </Actions>
+      )}
+    </Form>
+  );
+}
+
+export function SpendingLimits({ limits, editable }: Props) {
+  const change = useAction(updateLimits);
+  const { cost_usd, tokens } = limits.spent_today;
+  const fields: LimitField[] = [
+    {
+      name: 'daily_cost_usd',
+      label: 'US dollars a day',
+      hint: `${formatCost(cost_usd)} spent today.`,
+      min: 0,
+      step: 0.01,
+    },
+    {
+      name: 'daily_tokens',
+      label: 'Tokens a day, for models with no price',
+      hint: `${formatCount(tokens, 'token')} used today.`,
+      min: 0,
+    },
+  ];
+  return (
+    <Section
+      title="Model spending"
+      description="Past a cap, customers still get quoted answers or a person. The day starts at midnight UTC."
+    >
+      {limits.cap_reached && (
+        <Notice tone="warning" title="Today's cap has been reached">
+          Answers are quoted from your articles until midnight UTC, or until the cap is raised.
+        </Notice>
+      )}
+      <Card>
+        <Switch
+          label="Use language models"
+          hint={
+            limits.models_enabled
+              ? 'Switch off to stop new model calls at once.'
+              : 'Off: answers are quoted from your articles.'
+          }
+          checked={limits.models_enabled}
+          disabled={!editable}
+          onCheckedChange={(models_enabled) => change.run({ body: { models_enabled } })}
+        />
+      </Card>
+      <Card>
+        <NumberFields limits={limits} editable={editable} fields={fields} />
+      </Card>
+    </Section>
+  );
+}
+
+const trafficFields: LimitField[] = [
+  { name: 'messages_per_hour', label: 'Messages an hour', hint: 'For each visitor or customer.' },
+  {
+    name: 'new_visitors_per_hour',
+    label: 'New visitors an hour',
+    hint: 'For each network address. An office shares one.',
+  },
+  { name: 'open_streams', label: 'Open connections', hint: 'For each visitor or customer. A tab uses up to two.' },
+  { name: 'tool_calls_per_minute', label: 'MCP tool calls a minute', hint: 'For each API key.' },
+];
+
+export function TrafficLimits(props: Props) {
+  return (
+    <Section title="Traffic" description="A visitor who reaches a limit can still ask for a person.">
+      <Card>
+        <NumberFields {...props} fields={trafficFields} />
+      </Card>
+    </Section>
+  );
+}

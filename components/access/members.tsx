@@ -1,0 +1,115 @@
+'use client';
+
+import { KeyRound, Trash2 } from 'lucide-react';
+import { useAction, usePagedApi } from '@/components/api/hooks';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { Section } from '@/components/ui/card';
+import { Confirm } from '@/components/ui/dialog';
+import { Select } from '@/components/ui/form';
+import { formatName } from '@/components/ui/format';
+import { RelativeTime } from '@/components/ui/relative-time';
+import { Paged } from '@/components/ui/states';
+import { type Column, Table } from '@/components/ui/table';
+import {
+  changeRole,
+  createResetLink,
+  type IssuedLink,
+  listMembers,
+  type Member,
+  removeMember,
+  role,
+} from '@/lib/protocol/api/auth';
+import type { Principal } from '@/lib/protocol/scopes';
+
+type OnLink = (link: IssuedLink) => void;
+
+function RoleChoice({ member }: { member: Member }) {
+  const change = useAction(changeRole, { success: 'Role changed' });
+  return (
+    <Select
+      className="w-22"
+      aria-label={`Role of ${member.name}`}
+      value={member.role}
+      onChange={({ target }) => change.run({ params: { id: member.id }, body: { role: role.parse(target.value) } })}
+    >
+      <option value="staff">Staff</option>
+      <option value="owner">Owner</option>
+    </Select>
+  );
+}
+
+function MemberActions({ member: { id, name }, onLink }: { member: Member; onLink: OnLink }) {
+  const reset = useAction(createResetLink, { onSuccess: onLink });
+  const remove = useAction(removeMember, { success: 'Member removed' });
+  const resetLabel = `Make a password reset link for ${name}`;
+  return (
+    <div className="flex justify-end">
+      <Button
+        variant="ghost"
+        size="sm"
+        icon={KeyRound}
+        aria-label={resetLabel}
+        title={resetLabel}
+        onClick={() => reset.run({ params: { id } })}
+      />
+      <Confirm
+        danger
+        title={`Remove ${name}?`}
+        description="They are signed out at once. Their replies stay, and so do any API keys that they made."
+        action="Remove"
+        onConfirm={() => remove.run({ params: { id } })}
+      >
+        <Button variant="ghost" size="sm" icon={Trash2} aria-label={`Remove ${name}`} title={`Remove ${name}`} />
+      </Confirm>
+    </div>
+  );
+}
+
+export function Members({ me, onLink }: { me: Principal; onLink: OnLink }) {
+  const members = usePagedApi(listMembers, {}, { live: ['team'] });
+  const mayManage = me.scopes.includes('team:write');
+  const isMine = ({ id }: Member) => id === me.id;
+
+  const columns: Column<Member>[] = [
+    {
+      header: 'Member',
+      grow: true,
+      cell: (member) => (
+        <>
+          <p className="truncate font-medium">
+            {member.name} {isMine(member) && <Badge>You</Badge>}
+          </p>
+          <p className="truncate text-muted text-xs">{member.email}</p>
+        </>
+      ),
+    },
+    {
+      header: 'Last sign-in',
+      wide: true,
+      className: 'text-muted',
+      cell: ({ last_sign_in_at }) => last_sign_in_at && <RelativeTime time={last_sign_in_at} />,
+    },
+    {
+      header: 'Role',
+      cell: (member) => (mayManage && !isMine(member) ? <RoleChoice member={member} /> : formatName(member.role)),
+    },
+  ];
+  if (mayManage) {
+    columns.push({
+      header: '',
+      cell: (member) => !isMine(member) && <MemberActions member={member} onLink={onLink} />,
+    });
+  }
+
+  return (
+    <Section
+      title="Team"
+      description="Staff work on the desk, knowledge and skills. Owners also manage settings, keys and the team."
+    >
+      <Paged list={members} empty={null}>
+        {(rows) => <Table label="Members" rows={rows} rowKey={({ id }) => id} columns={columns} />}
+      </Paged>
+    </Section>
+  );
+}
