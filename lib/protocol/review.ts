@@ -43,3 +43,5 @@ export const ReviewReport = z.object({
 export type ReviewReport = z.infer<typeof ReviewReport>;
 
 export const blocks = (finding: Finding) => finding.severity === 'P0' || finding.severity === 'P1';
+
+export const REVIEW_SKILL = 'code-review';

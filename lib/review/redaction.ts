@@ -1,17 +1,19 @@
 import { isPlaceholder, PRIVATE_KEY, SECRET_KINDS } from './secret-kinds';
 
 const HIDDEN = '⟦hidden⟧';
-const MARK = /⟦secret:([a-z-]+)⟧/g;
+const MARK = /⟦leak:([a-z-]+)⟧/g;
 const KEY_BEGINS = /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----/;
 const KEY_ENDS = /-----END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----/;
 const KEY_PREAMBLE = /^\W{0,80}(?:(?:Proc-Type|DEK-Info|Version|Comment):.*)?\r?$/;
+/** After the header on the same line, as in a JSON string or an environment variable. */
+const KEY_FOLLOWS = /^(?:\\{1,4}[rn]|[\s"'+]){0,40}(?:[A-Za-z0-9+/=]{16}|Proc-Type:)/;
 const KEY_MATERIAL = /[A-Za-z0-9+/=]{16,}/g;
 /** A line that is nothing but base64, apart from the diff's sign and a string's quoting. */
 const KEY_LINE = /^[-+ ]?[\s"'`#*]{0,80}[A-Za-z0-9+/=]{4,}(?:\\r)?(?:\\n)?[\s"'`+,\\.]{0,8}$/;
 const BARE_BASE64_LINE = /^([-+ ][ \t]{0,80})[A-Za-z0-9+/]{64,76}(?=\r?$)/gm;
 const VALUES_PER_SEARCH = 200;
 
-const mark = (kind: string) => `⟦secret:${kind}⟧`;
+const mark = (kind: string) => `⟦leak:${kind}⟧`;
 
 /**
  * Replaces each secret with a mark that names its kind, and leaves every line where it was.
@@ -64,7 +66,8 @@ function redactPrivateKeys(text: string): string {
 
     const rest = line.slice(begins.index + begins[0].length);
     const body = KEY_ENDS.test(rest) ? [] : keyBody(lines, index + 1);
-    const material = [rest, ...body.map((at) => lines[at])].join(' ').match(KEY_MATERIAL) ?? [];
+    const material =
+      [KEY_FOLLOWS.test(rest) ? rest : '', ...body.map((at) => lines[at])].join(' ').match(KEY_MATERIAL) ?? [];
     // Code that only parses or writes the header has no key after it.
     if (!material.some((piece) => /[a-z]/.test(piece) && /[A-Z].*[A-Z]/.test(piece) && !isPlaceholder(piece))) continue;
 

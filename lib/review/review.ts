@@ -36,7 +36,7 @@ async function review(diff: Diff, reviewer?: ModelReviewer): Promise<ReviewRepor
     summary: summarise(diff, findings, unread),
     files: diff.files.length,
     added_lines: diff.files.reduce((sum, file) => sum + file.lines.filter((line) => line.kind === 'added').length, 0),
-    model: reviewer?.name ?? null,
+    model: reviewer?.model.id ?? null,
     findings: findings.map((finding) => ({
       ...finding,
       message: finding.rule === 'model' ? foreignText(finding.message) : finding.message,

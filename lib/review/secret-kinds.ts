@@ -14,7 +14,7 @@ export interface SecretKind {
 
 const PLACEHOLDER = /example|placeholder|x{6}|redacted|your[_-]|change[_-]?(?:me|this)|dummy|\*{4}|\.\.\./i;
 const REFERENCE = /^[$%<{[@/.~]|\$\{|\{\{|\(|:\/\/|^sha\d{3}[-:]/;
-const SECRET_NAME = String.raw`(?:secret|passw(?:or)?d|passphrase|token|(?:api|access|auth|private|secret|signing)[_-]?key)`;
+const SECRET_NAME = '(?:secret|passw(?:or)?d|passphrase|token|(?:api|access|auth|private|secret|signing)[_-]?key)';
 const ASSIGNED = String.raw`${SECRET_NAME}(?:[_-]?(?:key|base|value))?["']?[ \t]{0,40}(?::[ \t]?(?:str|string)[ \t]?=|:=|=>|[:=])[ \t]{0,40}`;
 const URL_WITH_PASSWORD = /:\/\/[^\s:@/"']{0,64}:(?<value>[^\s@/"']{6,200})@(?!localhost|127\.|[\w.]{0,40}example\.)/g;
 

@@ -1,8 +1,8 @@
-import type { Planners } from '@/lib/agent/step';
 import type { Platform } from '@/lib/platform/platform';
-import type { Tool } from '@/lib/tools/tool';
+import { reviewPlanner } from '@/lib/review/planner';
+import { createReviewTool } from '@/lib/review/tool';
 import type { Runtime } from './runtime';
 
-export async function wireReview(_platform: Platform, _needs: Pick<Runtime, 'models' | 'auth'>) {
-  return { planners: {} as Planners, tools: [] as Tool[] };
+export async function wireReview(_platform: Platform, { models, auth }: Pick<Runtime, 'models' | 'auth'>) {
+  return { planners: { review: reviewPlanner }, tools: [createReviewTool(models.configured, auth.limits)] };
 }

@@ -1,0 +1,25 @@
+#!/usr/bin/env node
+import { existsSync } from 'node:fs';
+
+const [major, minor] = process.versions.node.split('.').map(Number);
+if (major < 20 || (major === 20 && minor < 20)) {
+  console.error(`Vouch needs Node 20.20 or later, and this is ${process.versions.node}.`);
+  process.exit(2);
+}
+
+// An installed package is already built. Only a checkout has this folder.
+const setUp = new URL('./checkout/set-up.mjs', import.meta.url);
+if (existsSync(setUp)) {
+  const args = process.argv.slice(2);
+  const pages = args[0] === 'start' && !args.some((arg) => ['--dev', '--help', '-h'].includes(arg));
+  await (await import(setUp)).setUp({ pages });
+  // npm runs scripts in the checkout's root, but the paths on the command line are relative to where they were typed.
+  if (process.env.npm_lifecycle_event === 'vouch' && process.env.INIT_CWD) process.chdir(process.env.INIT_CWD);
+}
+
+const main = new URL('../dist/lib/cli/main.js', import.meta.url);
+if (!existsSync(main)) {
+  console.error('This copy of Vouch was installed without its build. Install it again without --ignore-scripts.');
+  process.exit(2);
+}
+await import(main);

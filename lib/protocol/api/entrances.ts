@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { endpoint } from '../endpoint';
+
+export const openApi = endpoint({
+  method: 'GET',
+  path: '/api/openapi.json',
+  summary: 'This API, as an OpenAPI 3.1 document',
+  scope: 'public',
+  response: z.looseObject({ openapi: z.string() }),
+});
+
+export const mcp = endpoint({
+  method: 'POST',
+  path: '/mcp',
+  summary: 'The Model Context Protocol over Streamable HTTP. It takes an API key, and each tool needs its own scope.',
+  scope: ['kb:read', 'ticket:write', 'skills:read'],
+  response: 'application/json',
+});
+
+const chatId = z.string().min(1).max(200);
+
+export const sendChat = endpoint({
+  method: 'POST',
+  path: '/api/chat',
+  summary: "Answer a message from the AI SDK's useChat. Only the last message is read: the history is the server's.",
+  scope: 'runs:write',
+  visitors: 'new',
+  body: z.object({
+    id: chatId,
+    messages: z
+      .array(
+        z.object({
+          id: z.string().max(200).optional(),
+          role: z.string(),
+          parts: z.array(z.object({ type: z.string(), text: z.string().optional() })),
+        }),
+      )
+      .min(1),
+    trigger: z.enum(['submit-message', 'regenerate-message']).default('submit-message'),
+    skill: z.string().min(1).max(64).default('customer-support'),
+  }),
+  maxBytes: 8_000_000,
+  response: 'text/event-stream',
+});
+
+export const resumeChat = endpoint({
+  method: 'GET',
+  path: '/api/chat/{id}/stream',
+  summary: 'Resume the reply that a useChat chat is waiting for. With none it answers 204.',
+  scope: 'runs:write',
+  visitors: 'new',
+  response: 'text/event-stream',
+});
