@@ -1,12 +1,52 @@
+import { z } from 'zod';
+import { createChat } from '@/lib/desk/chat';
+import { detectHandover } from '@/lib/desk/detection/detect';
+import { createHours } from '@/lib/desk/hours';
+import { createInbox } from '@/lib/desk/inbox';
+import { createDestinations } from '@/lib/desk/outbox/destinations';
+import { createOutbox } from '@/lib/desk/outbox/outbox';
+import { createOverview } from '@/lib/desk/overview/overview';
+import { createPrivacy } from '@/lib/desk/privacy/privacy';
+import { createProjections } from '@/lib/desk/projections';
+import { createQueue } from '@/lib/desk/queue';
+import { createTickets } from '@/lib/desk/tickets';
 import type { Platform } from '@/lib/platform/platform';
-import type { Desk, LogAccess } from '@/lib/runs/ports';
-import type { Tickets } from '@/lib/tools/tickets';
+import type { Desk, LogAccess, Observer } from '@/lib/runs/ports';
 import type { Runtime } from './runtime';
 
-export async function wireDesk(_platform: Platform, _needs: Pick<Runtime, 'models'> & { runs: LogAccess }) {
+export async function wireDesk(platform: Platform, { runs: log }: Pick<Runtime, 'models'> & { runs: LogAccess }) {
+  const { bus, preferences } = platform;
+  const hours = createHours(platform);
+  const destinations = createDestinations(platform);
+  const outbox = createOutbox(platform, destinations);
+
+  const port: Desk = {
+    detectHandOver: (message, skillPhrases) =>
+      detectHandover(message, [...hours.settings.get().phrases, ...skillPhrases]),
+    handOverNotice: hours.handOverNotice,
+    projections: createProjections(outbox, destinations),
+  };
+
+  /** Announces what the projections and the ticket tool wrote, now that it has committed. */
+  const observer: Observer = (run, events) => {
+    for (const event of events) {
+      if (event.type === 'handoff.requested') bus.publish('conversations', run.conversationId);
+      if (event.type === 'tool.completed' && event.tool === 'create_support_ticket') bus.publish('tickets');
+    }
+  };
+
   return {
-    detectHandOver: () => null,
-    handOverNotice: () => 'A person will reply here.',
-    projections: [],
-  } as Desk as Desk & { tickets: Tickets };
+    ...port,
+    observer,
+    hours,
+    destinations,
+    outbox,
+    tickets: createTickets(platform, outbox),
+    chat: createChat(platform, { log, hours, outbox }),
+    inbox: createInbox(platform, { log, outbox }),
+    queue: createQueue(platform, hours),
+    privacy: createPrivacy(platform, log),
+    overview: createOverview(platform, hours),
+    checklist: preferences.define('desk.checklist', z.object({ dismissed: z.boolean().default(false) })),
+  };
 }

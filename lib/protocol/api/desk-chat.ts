@@ -12,6 +12,7 @@ export const feedback = z.object({
   resolved: z.boolean().nullable(),
   comment: z.string().trim().max(2000).nullable(),
 });
+export type Feedback = z.infer<typeof feedback>;
 
 /** A customer's message and the agent's reply. Its id is the run's; follow the run while it is unfinished. */
 export const turnEntry = z.object({

@@ -1,0 +1,123 @@
+'use client';
+
+import { ChartColumn, Download } from 'lucide-react';
+import { urlOf } from '@/components/api/client';
+import { useApi } from '@/components/api/hooks';
+import { Chart } from '@/components/overview/chart';
+import { Checklist } from '@/components/overview/checklist';
+import { FigureTable } from '@/components/overview/figure-table';
+import { formatDay, type Scope } from '@/components/overview/figures';
+import { ButtonLink } from '@/components/ui/button';
+import { Section } from '@/components/ui/card';
+import { Disclosure } from '@/components/ui/disclosure';
+import { Select } from '@/components/ui/form';
+import { PageHeader } from '@/components/ui/page';
+import { Empty, Loaded } from '@/components/ui/states';
+import { useFilters } from '@/components/ui/use-filters';
+import { exportOverview, getOverview, type Overview } from '@/lib/protocol/api/desk-overview';
+
+const charts = [
+  { title: 'Conversations', note: 'Started in the period', series: ['conversations'] },
+  {
+    title: 'Outcomes',
+    note: 'Questions answered or refused, and hand-overs to a person',
+    series: ['answered', 'refused', 'handed_over'],
+    className: 'xl:col-span-2',
+  },
+  { title: 'Resolutions', note: 'Confirmed by the customer, or just not disputed', series: ['confirmed', 'assumed'] },
+  { title: 'Ratings', note: 'What customers said of an answer', series: ['rated_up', 'rated_down'] },
+  { title: 'Model cost', note: 'At the prices in the model settings', series: ['cost_usd'] },
+  { title: 'Time to answer', note: 'Median, from the question to the whole reply', series: ['answer_ms'] },
+  { title: 'Time to approval', note: 'Median, from the request to the decision', series: ['approval_ms'] },
+] as const;
+
+function Figures({ overview, version }: { overview: Overview; version: Scope }) {
+  const period = { from: overview.days[0]?.day, to: overview.days.at(-1)?.day };
+  if (overview.versions.length === 0 && !overview.totals.conversations) {
+    return (
+      <Empty
+        icon={ChartColumn}
+        title="No conversations in this period"
+        action={<ButtonLink href="/">Open the chat</ButtonLink>}
+      >
+        Charts appear here once customers have asked something.
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <div className="grid gap-4 md:grid-cols-2 xl:grid-cols-3">
+        {charts.map((chart) => (
+          <Chart key={chart.title} {...chart} overview={overview} scope={{ ...period, ...version }} />
+        ))}
+      </div>
+      <Section title="By skill version">
+        <FigureTable
+          heading="Version"
+          rows={overview.versions.map(({ figures, ...of }) => ({
+            name: `${of.skill} ${of.skill_version}`,
+            figures,
+            scope: { ...period, ...of },
+          }))}
+        />
+        <Disclosure summary={`Figures by day (${overview.time_zone})`}>
+          <FigureTable
+            heading="Day"
+            rows={overview.days.toReversed().map(({ day, figures }) => ({
+              name: formatDay(day),
+              figures,
+              scope: { from: day, to: day, ...version },
+            }))}
+          />
+        </Disclosure>
+      </Section>
+    </>
+  );
+}
+
+export default function OverviewPage() {
+  const [filters, setFilters] = useFilters({ days: '30', version: '' });
+  const [skill, skill_version] = filters.version ? filters.version.split('@') : [];
+  const query = { days: Number(filters.days), skill, skill_version };
+  const overview = useApi(getOverview, { query }, { poll: 30_000 });
+
+  return (
+    <>
+      <PageHeader
+        title="Overview"
+        actions={
+          <>
+            <Select
+              aria-label="Period"
+              value={filters.days}
+              onChange={(event) => setFilters({ days: event.target.value })}
+            >
+              {[7, 30, 90].map((days) => (
+                <option key={days} value={days}>
+                  Last {days} days
+                </option>
+              ))}
+            </Select>
+            <Select
+              aria-label="Skill version"
+              value={filters.version}
+              onChange={(event) => setFilters({ version: event.target.value })}
+            >
+              <option value="">Every skill version</option>
+              {overview.data?.versions.map((of) => (
+                <option key={`${of.skill}@${of.skill_version}`} value={`${of.skill}@${of.skill_version}`}>
+                  {of.skill} {of.skill_version}
+                </option>
+              ))}
+            </Select>
+            <ButtonLink icon={Download} href={urlOf(exportOverview, { query })}>
+              Export CSV
+            </ButtonLink>
+          </>
+        }
+      />
+      <Checklist />
+      <Loaded query={overview}>{(data) => <Figures overview={data} version={{ skill, skill_version }} />}</Loaded>
+    </>
+  );
+}

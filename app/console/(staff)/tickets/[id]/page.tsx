@@ -1,0 +1,73 @@
+'use client';
+
+import { MessagesSquare } from 'lucide-react';
+import Link from 'next/link';
+import { useParams } from 'next/navigation';
+import { useAction, useApi } from '@/components/api/hooks';
+import { customerName } from '@/components/inbox/labels';
+import { TicketBadge, TicketStatusOptions } from '@/components/tickets/status';
+import { ButtonLink } from '@/components/ui/button';
+import { Card, Facts, Section } from '@/components/ui/card';
+import { Select } from '@/components/ui/form';
+import { formatDateTime } from '@/components/ui/format';
+import { PageHeader } from '@/components/ui/page';
+import { Loaded } from '@/components/ui/states';
+import { getTicket, ticketStatus, updateTicket } from '@/lib/protocol/api/desk-tickets';
+
+export default function TicketPage() {
+  const params = useParams<{ id: string }>();
+  const query = useApi(getTicket, { params }, { live: ['tickets'] });
+  const update = useAction(updateTicket, { success: 'Status changed' });
+  const ticket = query.data;
+
+  return (
+    <>
+      <PageHeader
+        title={ticket?.subject ? `${ticket.id}: ${ticket.subject}` : params.id}
+        back={{ href: '/console/tickets', label: 'Tickets' }}
+        badge={ticket && <TicketBadge status={ticket.status} />}
+        actions={
+          ticket && (
+            <>
+              <ButtonLink icon={MessagesSquare} href={`/console/inbox?id=${ticket.conversation_id}`}>
+                Open the conversation
+              </ButtonLink>
+              <Select
+                aria-label="Status"
+                value={ticket.status}
+                onChange={(event) => update.run({ params, body: { status: ticketStatus.parse(event.target.value) } })}
+              >
+                <TicketStatusOptions />
+              </Select>
+            </>
+          )
+        }
+      />
+      <Loaded query={query}>
+        {({ description, owner, run_id, created_at, updated_at }) => (
+          <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
+            <Section title="Description">
+              <Card className="wrap-anywhere whitespace-pre-wrap">{description || 'This text has been erased.'}</Card>
+            </Section>
+            <Section title="Details">
+              <Card>
+                <Facts
+                  items={{
+                    Customer: customerName(owner),
+                    Opened: formatDateTime(created_at),
+                    Changed: formatDateTime(updated_at),
+                    Origin: (
+                      <Link href={`/console/runs/${run_id}`} className="link">
+                        The run that proposed it
+                      </Link>
+                    ),
+                  }}
+                />
+              </Card>
+            </Section>
+          </div>
+        )}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,85 @@
+'use client';
+
+import { type KeyboardEvent, useRef, useState } from 'react';
+import { useAction } from '@/components/api/hooks';
+import { Button } from '@/components/ui/button';
+import { cn } from '@/components/ui/cn';
+import { Form, Textarea } from '@/components/ui/form';
+import { addNote, sendReply } from '@/lib/protocol/api/desk-inbox';
+import { MAX_MESSAGE_LENGTH } from '@/lib/protocol/api/runs';
+import { useShortcuts } from './use-shortcuts';
+
+type Mode = 'reply' | 'note';
+
+const modes = {
+  reply: { label: 'Reply', action: 'Send reply', placeholder: 'Write to the customer (R)' },
+  note: { label: 'Private note', action: 'Add note', placeholder: 'Only staff see this (N)' },
+};
+
+/** Unsent text outlives a look at another conversation. Each mode has its own, so a note is never sent as a reply. */
+const unsent = new Map<string, Record<Mode, string>>();
+
+export function Composer({ id, hint }: { id: string; hint: string }) {
+  const [mode, setMode] = useState<Mode>('reply');
+  const [drafts, setDrafts] = useState(unsent.get(id) ?? { reply: '', note: '' });
+  const box = useRef<HTMLTextAreaElement>(null);
+  const text = drafts[mode];
+
+  function write(value: string) {
+    const next = { ...(unsent.get(id) ?? drafts), [mode]: value };
+    unsent.set(id, next);
+    setDrafts(next);
+  }
+
+  function begin(next: Mode) {
+    setMode(next);
+    box.current?.focus();
+  }
+
+  const send = useAction(mode === 'reply' ? sendReply : addNote, {
+    onSuccess: () => write(unsent.get(id)?.[mode].replace(text, '') ?? ''),
+  });
+  const submit = () => text.trim() && !send.pending && send.run({ params: { id }, body: { text } });
+  useShortcuts({ r: () => begin('reply'), n: () => begin('note') });
+
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
+    if (event.nativeEvent.isComposing) return;
+    if (event.key === 'Escape') event.currentTarget.blur();
+    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) submit();
+  }
+
+  return (
+    <Form onSubmit={submit} className="gap-2 border-t p-3">
+      <div className="flex gap-1">
+        {(['reply', 'note'] as const).map((name) => (
+          <Button
+            key={name}
+            size="sm"
+            variant="ghost"
+            aria-pressed={mode === name}
+            className="aria-pressed:bg-subtle aria-pressed:text-foreground"
+            onClick={() => begin(name)}
+          >
+            {modes[name].label}
+          </Button>
+        ))}
+      </div>
+      <Textarea
+        ref={box}
+        aria-label={modes[mode].label}
+        placeholder={modes[mode].placeholder}
+        maxLength={MAX_MESSAGE_LENGTH}
+        className={cn('resize-none', mode === 'note' && 'bg-warning-soft')}
+        value={text}
+        onChange={(event) => write(event.target.value)}
+        onKeyDown={onKeyDown}
+      />
+      <div className="flex items-center justify-between gap-3">
+        <p className="wrap-anywhere text-muted text-xs">{mode === 'reply' ? hint : 'The customer never sees notes.'}</p>
+        <Button type="submit" variant="primary" disabled={!text.trim()} loading={send.pending}>
+          {modes[mode].action}
+        </Button>
+      </div>
+    </Form>
+  );
+}

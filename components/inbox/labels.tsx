@@ -1,0 +1,42 @@
+'use client';
+
+import { Clock } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { formatDateTime, formatDuration } from '@/components/ui/format';
+import { type Handover, reasonLabels } from '@/lib/protocol/api/desk-inbox';
+
+/** What staff call the person behind an `owner`. */
+export function customerName(owner: string, email?: string | null): string {
+  const [kind, ...rest] = owner.split(':');
+  const id = rest.join(':');
+  if (kind === 'customer') return id;
+  if (email) return email;
+  if (kind === 'visitor') return `Visitor ${id.slice(-4)}`;
+  return { key: 'API caller', staff: 'Staff member' }[kind ?? ''] ?? 'Erased customer';
+}
+
+export const isOpen = (handover: Handover | null) => handover?.status === 'waiting' || handover?.status === 'active';
+
+export function HandoverBadge({ handover }: { handover: Handover }) {
+  if (handover.status === 'resolved') return <Badge tone="success">Resolved</Badge>;
+  if (handover.status === 'returned') return <Badge>Handed back</Badge>;
+  const grave = handover.reason === 'legal' || handover.reason === 'compensation' || handover.reason === 'complaint';
+  return <Badge tone={grave ? 'danger' : 'accent'}>{reasonLabels[handover.reason]}</Badge>;
+}
+
+export function WaitingTime({ since }: { since: string }) {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 15_000);
+    return () => clearInterval(timer);
+  }, []);
+  const waited = now - Date.parse(since);
+  return (
+    <Badge tone="warning" title={`Waiting since ${formatDateTime(since)}`}>
+      <Clock />
+      <span className="sr-only">Waiting</span>
+      {waited < 60_000 ? '<1 min' : formatDuration(waited)}
+    </Badge>
+  );
+}

@@ -1,0 +1,19 @@
+'use client';
+
+import { useEffect, useEffectEvent } from 'react';
+
+/** Single-key commands. They rest while someone types in a field, holds a modifier or has a dialog open. */
+export function useShortcuts(commands: Record<string, (() => unknown) | false>) {
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const command = commands[event.key];
+    const busy = event.target instanceof Element && event.target.closest('input, textarea, select, [role=dialog]');
+    if (!command || busy || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    command();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKeyDown(event);
+    document.addEventListener('keydown', listener);
+    return () => document.removeEventListener('keydown', listener);
+  }, []);
+}

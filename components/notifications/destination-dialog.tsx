@@ -1,0 +1,105 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { useAction } from '@/components/api/hooks';
+import { Button } from '@/components/ui/button';
+import { CodeBlock } from '@/components/ui/code';
+import { Dialog } from '@/components/ui/dialog';
+import { Actions, Checkbox, Field, Form, Input, Switch } from '@/components/ui/form';
+import { Notice } from '@/components/ui/states';
+import {
+  addDestination,
+  type Destination,
+  type NotificationType,
+  notificationType,
+  updateDestination,
+} from '@/lib/protocol/api/desk-notifications';
+
+export const eventLabels: Record<NotificationType, string> = {
+  'handover.requested': 'Hand-overs',
+  'approval.requested': 'Waiting approvals',
+  'ticket.created': 'New tickets',
+  'ticket.updated': 'Ticket status changes',
+};
+
+const channels = {
+  webhook: { title: 'Webhook', label: 'URL', type: 'url' },
+  email: { title: 'Email recipient', label: 'Email address', type: 'email' },
+};
+
+interface Props {
+  channel: Destination['channel'];
+  /** The destination to edit. Without it, one is added. */
+  existing?: Destination;
+}
+
+function DestinationForm({ channel, existing, onDone }: Props & { onDone: () => void }) {
+  const [events, setEvents] = useState(existing?.events ?? notificationType.options);
+  const [enabled, setEnabled] = useState(existing?.enabled ?? true);
+  const [secret, setSecret] = useState<string>();
+  const update = useAction(updateDestination, { inlineError: true, onSuccess: onDone });
+  const add = useAction(addDestination, {
+    inlineError: true,
+    onSuccess: (added) => (added.secret ? setSecret(added.secret) : onDone()),
+  });
+  const { pending, error } = existing ? update : add;
+
+  const submit = (data: FormData) =>
+    existing
+      ? update.run({ params: { id: existing.id }, body: { events, enabled } })
+      : add.run({ body: { channel, address: String(data.get('address')), events } });
+
+  if (secret) {
+    return (
+      <>
+        <p>Your endpoint verifies deliveries with this signing secret. Copy it now: it is not shown again.</p>
+        <CodeBlock>{secret}</CodeBlock>
+        <Actions>
+          <Button variant="primary" onClick={onDone}>
+            Done
+          </Button>
+        </Actions>
+      </>
+    );
+  }
+  return (
+    <Form onSubmit={submit}>
+      <Field label={channels[channel].label}>
+        <Input
+          required
+          name="address"
+          type={channels[channel].type}
+          disabled={Boolean(existing)}
+          defaultValue={existing?.address}
+        />
+      </Field>
+      <fieldset className="grid gap-2">
+        <legend className="mb-2 font-medium">What it receives</legend>
+        {notificationType.options.map((type) => (
+          <Checkbox
+            key={type}
+            label={eventLabels[type]}
+            checked={events.includes(type)}
+            onCheckedChange={(on) => setEvents(on ? [...events, type] : events.filter((other) => other !== type))}
+          />
+        ))}
+      </fieldset>
+      {existing && <Switch label="Switched on" checked={enabled} onCheckedChange={setEnabled} />}
+      {error && <Notice tone="danger">{error.message}</Notice>}
+      <Actions>
+        <Button type="submit" variant="primary" disabled={events.length === 0} loading={pending}>
+          {existing ? 'Save' : 'Add'}
+        </Button>
+      </Actions>
+    </Form>
+  );
+}
+
+export function DestinationDialog({ children, ...props }: Props & { children: ReactNode }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <Dialog title={channels[props.channel].title} open={open} onOpenChange={setOpen} trigger={children}>
+      <DestinationForm {...props} onDone={() => setOpen(false)} />
+    </Dialog>
+  );
+}

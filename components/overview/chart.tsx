@@ -1,0 +1,92 @@
+'use client';
+
+import Link from 'next/link';
+import { useState } from 'react';
+import { Card } from '@/components/ui/card';
+import { cn } from '@/components/ui/cn';
+import type { FigureName, Overview } from '@/lib/protocol/api/desk-overview';
+import { conversationsHref, figureLabels, formatDay, formatFigure, type Scope } from './figures';
+
+const colours: Partial<Record<FigureName, string>> = {
+  answered: 'bg-success',
+  refused: 'bg-border-strong',
+  handed_over: 'bg-warning',
+  confirmed: 'bg-success',
+  assumed: 'bg-success/35',
+  rated_up: 'bg-success',
+  rated_down: 'bg-danger',
+};
+const colourOf = (figure: FigureName) => colours[figure] ?? 'bg-accent';
+
+export interface ChartProps {
+  title: string;
+  note: string;
+  /** Stacked from the bottom up. They share a unit. */
+  series: readonly [FigureName, ...FigureName[]];
+  overview: Overview;
+  scope: Scope;
+  className?: string;
+}
+
+/**
+ * Stacked bars by day, under the period's totals, which double as the legend. The bars are for the pointer;
+ * the table by day gives the same figures and links to keyboards and screen readers.
+ */
+export function Chart({ title, note, series, overview, scope, className }: ChartProps) {
+  const [pointed, setPointed] = useState<Overview['days'][number]>();
+  const heights = overview.days.map(({ figures }) => series.reduce((sum, figure) => sum + (figures[figure] ?? 0), 0));
+  const top = Math.max(...heights);
+  const shown = pointed?.figures ?? overview.totals;
+
+  return (
+    <Card className={cn('flex flex-col gap-3', className)}>
+      <div>
+        <h2 className="font-medium">{title}</h2>
+        <p className="text-muted text-xs">{pointed ? formatDay(pointed.day) : note}</p>
+      </div>
+      <div className="flex flex-wrap gap-x-6 gap-y-1">
+        {series.map((figure) => (
+          <Link key={figure} href={conversationsHref({ figure, ...scope })} prefetch={false} className="group">
+            <span className="font-semibold text-2xl tabular-nums tracking-tight group-hover:text-accent">
+              {formatFigure(figure, shown[figure])}
+            </span>
+            <span className={cn('flex items-center gap-1.5 text-muted text-xs', series.length === 1 && 'sr-only')}>
+              <span className={cn('size-2 rounded-xs', colourOf(figure))} />
+              {figureLabels[figure]}
+            </span>
+          </Link>
+        ))}
+      </div>
+      <div aria-hidden className="mt-auto text-muted text-xs" onPointerLeave={() => setPointed(undefined)}>
+        <p className="border-b border-dashed text-right">{top ? formatFigure(series[0], top) : 'Nothing yet'}</p>
+        <div className={cn('flex h-24 border-b', overview.days.length <= 30 ? 'gap-0.5' : 'gap-px')}>
+          {overview.days.map((day) => (
+            <div
+              key={day.day}
+              className="flex min-w-0 flex-1 flex-col-reverse hover:bg-subtle"
+              onPointerEnter={() => setPointed(day)}
+            >
+              {series
+                .filter((figure) => day.figures[figure])
+                .map((figure) => (
+                  <Link
+                    key={figure}
+                    tabIndex={-1}
+                    prefetch={false}
+                    href={conversationsHref({ figure, ...scope, from: day.day, to: day.day })}
+                    title={`${figureLabels[figure]}: ${formatFigure(figure, day.figures[figure])}`}
+                    className={cn('min-h-px last:rounded-t-xs', colourOf(figure))}
+                    style={{ height: `${(100 * (day.figures[figure] ?? 0)) / top}%` }}
+                  />
+                ))}
+            </div>
+          ))}
+        </div>
+        <p className="mt-1 flex justify-between">
+          <span>{scope.from && formatDay(scope.from)}</span>
+          <span>Today</span>
+        </p>
+      </div>
+    </Card>
+  );
+}

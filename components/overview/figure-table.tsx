@@ -1,0 +1,35 @@
+import Link from 'next/link';
+import { Table } from '@/components/ui/table';
+import { type Figures, figureName } from '@/lib/protocol/api/desk-overview';
+import { conversationsHref, figureLabels, formatFigure, type Scope } from './figures';
+
+interface Row {
+  name: string;
+  figures: Figures;
+  scope: Scope;
+}
+
+/** Every figure for each row, each a link to its conversations. */
+export function FigureTable({ heading, rows }: { heading: string; rows: Row[] }) {
+  const figureColumns = figureName.options.map((figure) => ({
+    header: figureLabels[figure],
+    align: 'right' as const,
+    className: 'whitespace-nowrap',
+    cell: ({ figures, scope }: Row) =>
+      figures[figure] ? (
+        <Link href={conversationsHref({ figure, ...scope })} prefetch={false} className="link">
+          {formatFigure(figure, figures[figure])}
+        </Link>
+      ) : (
+        <span className="text-muted">{formatFigure(figure, figures[figure])}</span>
+      ),
+  }));
+  return (
+    <Table
+      label={`Figures by ${heading.toLowerCase()}`}
+      rows={rows}
+      rowKey={(row) => row.name}
+      columns={[{ header: heading, cell: (row) => row.name, className: 'whitespace-nowrap' }, ...figureColumns]}
+    />
+  );
+}

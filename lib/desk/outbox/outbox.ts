@@ -1,0 +1,178 @@
+import { and, desc, eq, lt, ne } from 'drizzle-orm';
+import type { Db } from '@/db/client';
+import { contacts, deliveries } from '@/db/schema/desk';
+import { newId } from '@/lib/platform/ids';
+import type { Platform } from '@/lib/platform/platform';
+import { storable } from '@/lib/platform/text';
+import type { Delivery, DeliveryFilter, NotificationType } from '@/lib/protocol/api/desk-notifications';
+import { pageOf } from '@/lib/protocol/endpoint';
+import { notFound, Problem } from '@/lib/protocol/errors';
+import type { Destinations, StoredDestination } from './destinations';
+import { EndpointGone, sendEmail, sendWebhook, Undeliverable } from './transports';
+
+/** The pause after each failed attempt: about two days in all. */
+const RETRY_SECONDS = [5, 30, 300, 1800, 7200, 18_000, 36_000, 50_400, 72_000];
+const LOG_KEPT_MS = 30 * 86_400_000;
+
+type Row = typeof deliveries.$inferSelect;
+type NewRow = typeof deliveries.$inferInsert;
+
+export interface Notification {
+  type: NotificationType | 'test';
+  conversationId: string | null;
+  /** For webhooks. */
+  data: Record<string, unknown>;
+  /** For email. */
+  subject: string;
+  text: string;
+  /** The page of the console that deals with it. */
+  path: string;
+}
+
+const toDelivery = (row: Row): Delivery => ({
+  id: row.id,
+  type: row.type,
+  channel: row.channel,
+  address: row.address,
+  conversation_id: row.conversationId,
+  status: row.status,
+  attempts: row.attempts,
+  error: row.error,
+  created_at: row.createdAt.toISOString(),
+  next_attempt_at: row.nextAttemptAt?.toISOString() ?? null,
+});
+
+/** `fetch` keeps the useful half of a failure in its cause. */
+function explain(error: unknown): string {
+  const { message, cause } = error as Error;
+  return storable(cause instanceof Error && cause.message ? cause.message : message).slice(0, 500);
+}
+
+/** A notification is written in the transaction that causes it, and sent at least once after that commits. */
+export function createOutbox(platform: Platform, destinations: Destinations) {
+  const { db, bus, jobs, settings } = platform;
+
+  const enqueue = jobs.define<{ id: string }>('desk_deliver', async ({ id }) => {
+    const [row] = await db.select().from(deliveries).where(eq(deliveries.id, id));
+    if (row?.status === 'pending') await attempt(row);
+  });
+
+  /** Each receiver has a queue of its own, so one that hangs holds up a single worker. */
+  const schedule = (tx: Db, { id, channel, destinationId }: NewRow, runAt?: Date) =>
+    enqueue(tx, { id }, { runAt, key: id, queue: channel === 'email' ? 'email' : `webhook:${destinationId}` });
+
+  async function send(row: Row) {
+    const destination = row.destinationId ? destinations.find(row.destinationId) : undefined;
+    if (row.destinationId && !destination?.enabled && row.type !== 'test') {
+      throw new Undeliverable('The destination has been removed or switched off.');
+    }
+    if (row.channel === 'webhook') return sendWebhook(platform, destination?.secret ?? '', row);
+    const server = destinations.mailServer();
+    if (!server) throw new Undeliverable('No mail server is set.');
+    return sendEmail(platform, server, row);
+  }
+
+  async function attempt(row: Row): Promise<Row> {
+    const failure = await send(row).catch((error: Error) => error);
+    if (failure instanceof EndpointGone && row.destinationId) {
+      await destinations.update(row.destinationId, { enabled: false });
+    }
+    const final = failure instanceof Undeliverable || row.type === 'test';
+    const pause = failure && !final ? RETRY_SECONDS[row.attempts] : undefined;
+    const result = {
+      status: failure ? (pause ? 'pending' : 'failed') : 'delivered',
+      attempts: row.attempts + 1,
+      error: failure ? explain(failure) : null,
+      nextAttemptAt: pause ? new Date(Date.now() + pause * 1000) : null,
+    } as const;
+    await db.transaction(async (tx) => {
+      await tx.update(deliveries).set(result).where(eq(deliveries.id, row.id));
+      if (result.nextAttemptAt) await schedule(tx, row, result.nextAttemptAt);
+    });
+    bus.publish('deliveries', row.id);
+    return { ...row, ...result };
+  }
+
+  async function post(tx: Db, row: NewRow) {
+    await tx.insert(deliveries).values(row);
+    await schedule(tx, row);
+  }
+
+  function addressTo({ id, channel, address, origin }: StoredDestination, notification: Notification): NewRow {
+    const { type, conversationId, data, subject, text, path } = notification;
+    const url = new URL(path, settings.VOUCH_PUBLIC_URL ?? origin).href;
+    const body =
+      channel === 'webhook'
+        ? JSON.stringify({ type, timestamp: new Date().toISOString(), data: { ...data, url } })
+        : `${text}\n\n${url}\n`;
+    return { id: newId('msg'), type, channel, address, destinationId: id, conversationId, subject, body };
+  }
+
+  jobs.cron('desk_prune_deliveries', '41 3 * * *', async () => {
+    const old = lt(deliveries.createdAt, new Date(Date.now() - LOG_KEPT_MS));
+    await db.delete(deliveries).where(and(old, ne(deliveries.status, 'pending')));
+  });
+
+  return {
+    async notify(tx: Db, notification: Notification & { type: NotificationType }) {
+      for (const destination of destinations.listeningTo(notification.type)) {
+        await post(tx, addressTo(destination, notification));
+      }
+    },
+
+    /** Emails the conversation's customer, and says whether it could: it takes their address and a mail server. */
+    async emailCustomer(tx: Db, conversationId: string, email: { type: string; subject: string; body: string }) {
+      if (!destinations.mailServer()) return false;
+      const [contact] = await tx.select().from(contacts).where(eq(contacts.conversationId, conversationId));
+      if (!contact) return false;
+      await post(tx, { id: newId('msg'), channel: 'email', address: contact.email, conversationId, ...email });
+      return true;
+    },
+
+    async test(destinationId: string): Promise<Delivery> {
+      const test = addressTo(destinations.get(destinationId), {
+        type: 'test',
+        conversationId: null,
+        data: {},
+        subject: 'A test from Vouch',
+        text: 'Notifications reach this address.',
+        path: '/console/settings/notifications',
+      });
+      // It has no job, so it counts as failed until the attempt says otherwise.
+      const [row] = await db
+        .insert(deliveries)
+        .values({ ...test, status: 'failed' })
+        .returning();
+      return toDelivery(await attempt(row as Row));
+    },
+
+    async retry(id: string) {
+      await db.transaction(async (tx) => {
+        const [row] = await tx.select().from(deliveries).where(eq(deliveries.id, id)).for('update');
+        if (!row) throw notFound('delivery');
+        if (row.status === 'delivered') throw new Problem('conflict', 'This has already been delivered.');
+        await tx.update(deliveries).set({ status: 'pending', nextAttemptAt: null }).where(eq(deliveries.id, id));
+        await schedule(tx, row);
+      });
+      bus.publish('deliveries', id);
+    },
+
+    async list({ status, conversation_id, cursor, limit }: DeliveryFilter) {
+      const found = await db
+        .select()
+        .from(deliveries)
+        .where(
+          and(
+            status && eq(deliveries.status, status),
+            conversation_id ? eq(deliveries.conversationId, conversation_id) : undefined,
+            cursor ? lt(deliveries.id, cursor) : undefined,
+          ),
+        )
+        .orderBy(desc(deliveries.id))
+        .limit(limit + 1);
+      return pageOf(found.map(toDelivery), limit, ({ id }) => id);
+    },
+  };
+}
+
+export type Outbox = ReturnType<typeof createOutbox>;

@@ -1,0 +1,69 @@
+import { and, type SQL, sql } from 'drizzle-orm';
+import type { ConversationFilter } from '@/lib/protocol/api/desk-inbox';
+import type { FigureName } from '@/lib/protocol/api/desk-overview';
+import { addDays, momentOf } from '../calendar';
+
+const milliseconds = (from: string, to: string) => `date_part('epoch', ${to} - ${from}) * 1000`;
+
+const ofRuns = (condition: string, value = '1') => `
+  select r.conversation_id, r.created_at as at, r.skill, r.skill_version, (${value})::float8 as value
+  from runs r where r.parent_id is null and r.channel <> 'sandbox' and ${condition}`;
+
+const rated = (verdict: string) => `exists (select from ratings where run_id = r.id and ${verdict})`;
+
+/**
+ * Each figure is defined once, as the facts that it counts. The charts add these rows up, and the link behind a
+ * figure lists their conversations, so the two cannot disagree.
+ */
+const facts: Record<FigureName, string> = {
+  conversations: `
+    select c.id as conversation_id, c.created_at as at, r.skill, r.skill_version, 1::float8 as value
+    from conversations c left join runs r on r.conversation_id = c.id and r.turn = 1 and r.parent_id is null
+    where c.channel <> 'sandbox'`,
+  answered: ofRuns(`r.kind = 'answered'`),
+  refused: ofRuns(`r.kind = 'refused'`),
+  handed_over: `
+    select h.conversation_id, h.created_at as at, r.skill, r.skill_version, 1::float8 as value
+    from handovers h left join runs r on r.id = h.run_id`,
+  // A conversation is confirmed once, at the last answer that its customer said had solved it.
+  confirmed: ofRuns(`${rated('resolved')} and not exists (
+    select from ratings later where later.conversation_id = r.conversation_id and later.run_id > r.id
+    and later.resolved is not null)`),
+  assumed: ofRuns(`r.kind = 'answered'
+    and exists (select from conversations where id = r.conversation_id and turns = r.turn)
+    and not exists (select from handovers where conversation_id = r.conversation_id)
+    and not exists (select from ratings where conversation_id = r.conversation_id and resolved)
+    and not ${rated('(not helpful or not resolved)')}`),
+  rated_up: ofRuns(rated('helpful')),
+  rated_down: ofRuns(rated('not helpful')),
+  answer_ms: ofRuns(
+    `r.kind = 'answered' and not exists (select from approvals where run_id = r.id)`,
+    milliseconds('r.created_at', 'r.finished_at'),
+  ),
+  approval_ms: `
+    select r.conversation_id, r.created_at as at, r.skill, r.skill_version,
+      ${milliseconds('a.created_at', 'a.decided_at')} as value
+    from approvals a join runs r on r.id = a.run_id
+    where a.status in ('approved', 'rejected') and r.channel <> 'sandbox'`,
+  cost_usd: ofRuns('r.cost_usd > 0', 'r.cost_usd'),
+};
+
+export const instant = (moment: Date) => sql`${moment.toISOString()}::text::timestamptz`;
+
+type Selection = Pick<ConversationFilter, 'from' | 'to' | 'skill' | 'skill_version'>;
+
+/** The `from … where …` of a query over a figure's facts, which it names `fact`. */
+export function factsOf(figure: FigureName, { from, to, skill, skill_version }: Selection, timeZone: string): SQL {
+  const selected = and(
+    sql`fact.value is not null`,
+    from ? sql`fact.at >= ${instant(momentOf(from, '00:00', timeZone))}` : undefined,
+    to ? sql`fact.at < ${instant(momentOf(addDays(to, 1), '00:00', timeZone))}` : undefined,
+    skill ? sql`fact.skill = ${skill}` : undefined,
+    skill_version ? sql`fact.skill_version = ${skill_version}` : undefined,
+  );
+  return sql`from (${sql.raw(facts[figure])}) as fact where ${selected}`;
+}
+
+/** A condition on `conversations`: it is one of those behind the figure. */
+export const countsTowards = (figure: FigureName, selection: Selection, timeZone: string) =>
+  sql`conversations.id in (select fact.conversation_id ${factsOf(figure, selection, timeZone)})`;

@@ -1,0 +1,105 @@
+import { setImmediate as yieldToRequests } from 'node:timers/promises';
+import { and, eq, gte, inArray, isNull, lt, max, sql } from 'drizzle-orm';
+import { type Db, rows } from '@/db/client';
+import { dailyTallies, type Tally } from '@/db/schema/desk';
+import { runs } from '@/db/schema/runs';
+import { type FigureName, type Figures, figureName } from '@/lib/protocol/api/desk-overview';
+import { addDays, dayOf, momentOf } from '../calendar';
+import { factsOf, instant } from './facts';
+
+/** A row can commit, or another instance's clock can lag, this long after the time that the row bears. */
+const LATE_MS = 5000;
+/** Times in one band differ by less than 5%, which bounds the error of a median. */
+const BANDS_PER_E = 21;
+
+const isTime = (figure: FigureName) => figure.endsWith('_ms');
+
+/** The mean of the band that holds the middle fact. */
+function median(tallies: Tally[]): number | null {
+  const sorted = tallies.toSorted((a, b) => a.band - b.band);
+  let remaining = sum(sorted, 'count') / 2;
+  for (const { band, count } of sorted) {
+    remaining -= count;
+    if (remaining > 0) continue;
+    const middle = sorted.filter((tally) => tally.band === band);
+    return Math.round(sum(middle, 'sum') / sum(middle, 'count'));
+  }
+  return null;
+}
+
+const sum = (tallies: Tally[], field: 'count' | 'sum') => tallies.reduce((total, tally) => total + tally[field], 0);
+
+export function figuresOf(tallies: Tally[]): Figures {
+  const figures = figureName.options.map((figure) => {
+    const own = tallies.filter((tally) => tally.figure === figure);
+    return [figure, isTime(figure) ? median(own) : Number(sum(own, 'sum').toFixed(6))];
+  });
+  return Object.fromEntries(figures);
+}
+
+async function countDay(db: Db, day: string, timeZone: string, countedAt: Date) {
+  // Asked first: a run that ends while the day is being counted leaves the day stale.
+  const [unfinished] = await db
+    .select({ id: runs.id })
+    .from(runs)
+    .where(
+      and(
+        gte(runs.createdAt, momentOf(day, '00:00', timeZone)),
+        lt(runs.createdAt, momentOf(addDays(day, 1), '00:00', timeZone)),
+        isNull(runs.finishedAt),
+      ),
+    )
+    .limit(1);
+  const tallies: Tally[] = [];
+  for (const figure of figureName.options) {
+    const band = isTime(figure) ? `floor(ln(greatest(value, 1)) * ${BANDS_PER_E})` : '0';
+    const counted = await rows<Omit<Tally, 'figure'>>(
+      db,
+      sql`select coalesce(skill, '') as skill, coalesce(skill_version, '') as version, ${sql.raw(band)}::int as band,
+        count(*)::int as count, sum(value) as sum
+        ${factsOf(figure, { from: day, to: day }, timeZone)} group by 1, 2, 3`,
+    );
+    tallies.push(...counted.map((tally) => ({ figure, ...tally })));
+    await yieldToRequests();
+  }
+  const row = { day, timeZone, tallies, stale: Boolean(unfinished), countedAt };
+  await db.insert(dailyTallies).values(row).onConflictDoUpdate({ target: dailyTallies.day, set: row });
+}
+
+/** A new turn, rating or hand-over can change how its conversation counts, on any day that the conversation spans. */
+async function markStale(db: Db, timeZone: string) {
+  const [last] = await db.select({ at: max(dailyTallies.countedAt) }).from(dailyTallies);
+  if (!last?.at) return;
+  const since = instant(new Date(last.at.getTime() - LATE_MS));
+  // Every time zone's midnight falls on a quarter of an hour.
+  const quarters = await rows<{ start: number }>(
+    db,
+    sql`with touched as (
+        select conversation_id, created_at from runs where created_at >= ${since} and channel <> 'sandbox'
+        union all select conversation_id, updated_at from ratings where updated_at >= ${since}
+        union all select conversation_id, created_at from handovers where created_at >= ${since})
+      select distinct floor(date_part('epoch', created_at) / 900) * 900000 as start from (
+        select created_at from touched
+        union all select created_at from conversations where id in (select conversation_id from touched)
+        union all select created_at from runs where conversation_id in (select conversation_id from touched)
+      ) as moments`,
+  );
+  const days = new Set(quarters.map(({ start }) => dayOf(start, timeZone)));
+  await db
+    .update(dailyTallies)
+    .set({ stale: true })
+    .where(inArray(dailyTallies.day, [...days]));
+}
+
+/** Counts those of the days that are missing from the cache or out of date, one short query at a time. */
+export async function refreshTallies(db: Db, days: string[], timeZone: string) {
+  const countedAt = new Date();
+  await markStale(db, timeZone);
+  const fresh = await db
+    .select({ day: dailyTallies.day })
+    .from(dailyTallies)
+    .where(and(eq(dailyTallies.timeZone, timeZone), eq(dailyTallies.stale, false)));
+  for (const day of days) {
+    if (!fresh.some((row) => row.day === day)) await countDay(db, day, timeZone, countedAt);
+  }
+}

@@ -1,0 +1,80 @@
+import { and, eq } from 'drizzle-orm';
+import type { Db } from '@/db/client';
+import { events } from '@/db/schema/runs';
+import type { EventType, RunEvent } from '@/lib/protocol/events';
+import { type Channel, language } from '@/lib/protocol/run';
+import { openHandover } from './handovers';
+import type { Destinations } from './outbox/destinations';
+import type { Outbox } from './outbox/outbox';
+import { wording } from './wording';
+
+interface Run {
+  id: string;
+  conversationId: string;
+  owner: string;
+  channel: Channel;
+}
+
+type Apply<Type extends EventType> = (tx: Db, run: Run, event: Extract<RunEvent, { type: Type }>) => Promise<unknown>;
+
+/** Evaluations and rehearsals run in the sandbox, and must reach nobody. */
+const projection = <Type extends EventType>(type: Type, active: () => boolean, apply: Apply<Type>) => ({
+  on: [type],
+  active,
+  async apply(tx: Db, run: Run, event: RunEvent) {
+    if (run.channel !== 'sandbox') await apply(tx, run, event as Parameters<Apply<Type>>[2]);
+  },
+});
+
+async function languageOf(tx: Db, runId: string) {
+  const [created] = await tx
+    .select({ envelope: events.envelope })
+    .from(events)
+    .where(and(eq(events.runId, runId), eq(events.type, 'run.created')));
+  return language.catch('en').parse(created?.envelope.language);
+}
+
+/** What the desk writes in the transaction that appends a run's event. */
+export const createProjections = (outbox: Outbox, destinations: Destinations) => [
+  projection(
+    'handoff.requested',
+    () => true,
+    (tx, { conversationId, owner }, { reason }) => openHandover(tx, outbox, { conversationId, owner, reason }),
+  ),
+
+  projection(
+    'approval.requested',
+    () => destinations.listeningTo('approval.requested').length > 0,
+    (tx, run, { approval_id, tool, digest, reason, expires_at, payload }) =>
+      outbox.notify(tx, {
+        type: 'approval.requested',
+        conversationId: run.conversationId,
+        data: {
+          id: approval_id,
+          run_id: run.id,
+          conversation_id: run.conversationId,
+          owner: run.owner,
+          tool,
+          arguments: payload?.arguments,
+          digest,
+          reason,
+          expires_at,
+        },
+        subject: `Waiting for approval: ${tool}`,
+        text: `${reason}\n\n${JSON.stringify(payload?.arguments, null, 2)}\n\nIt expires at ${expires_at}.`,
+        path: '/console/approvals',
+      }),
+  ),
+
+  // The chat tells the customer too, but by the time that an approval expires they have usually left it.
+  projection(
+    'approval.resolved',
+    () => destinations.mailServer() !== null,
+    async (tx, run, { decision }) => {
+      if (decision !== 'expire') return;
+      const { expiredSubject, expired, footer } = wording[await languageOf(tx, run.id)];
+      const email = { type: 'customer.expired', subject: expiredSubject, body: `${expired}\n\n-- \n${footer}\n` };
+      await outbox.emailCustomer(tx, run.conversationId, email);
+    },
+  ),
+];

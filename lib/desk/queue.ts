@@ -1,0 +1,110 @@
+import { and, count, desc, eq, gt, isNotNull, isNull, lt, ne, type SQL, sql } from 'drizzle-orm';
+import { contacts, handovers } from '@/db/schema/desk';
+import { conversations } from '@/db/schema/runs';
+import type { Platform } from '@/lib/platform/platform';
+import { ownerOf } from '@/lib/policy/principals';
+import type { Conversation, ConversationFilter } from '@/lib/protocol/api/desk-inbox';
+import { type PageQuery, pageOf } from '@/lib/protocol/endpoint';
+import { notFound } from '@/lib/protocol/errors';
+import type { Principal } from '@/lib/protocol/scopes';
+import { firstMessage } from './chat';
+import { excerpt } from './conversation';
+import { readEntries } from './entries';
+import type { Hours } from './hours';
+import { countsTowards } from './overview/facts';
+
+/** When an open hand-over began or, once staff have replied, the customer's first message since. */
+const waitingSince = sql`case
+  when handovers.closed_at is not null then null
+  when handovers.replied_at is null then handovers.created_at
+  else least(
+    (select min(created_at) from runs
+      where conversation_id = conversations.id and parent_id is null and created_at > handovers.replied_at),
+    (select min(created_at) from desk_messages
+      where conversation_id = conversations.id and kind = 'request' and created_at > handovers.replied_at))
+  end`.mapWith(handovers.createdAt);
+
+const isLatestHandover = sql`${handovers.id} =
+  (select max(id) from handovers as any_handover where any_handover.conversation_id = conversations.id)`;
+
+/** What staff see: lists of conversations, and each in full. */
+export function createQueue({ db }: Platform, hours: Hours) {
+  const select = (joined: SQL | undefined) =>
+    db
+      .select({ row: conversations, handover: handovers, email: contacts.email, firstMessage, waitingSince })
+      .from(conversations)
+      .leftJoin(handovers, and(eq(handovers.conversationId, conversations.id), joined))
+      .leftJoin(contacts, eq(contacts.conversationId, conversations.id));
+
+  type Found = Awaited<ReturnType<typeof select>>[number];
+
+  const toConversation = ({ row, handover, email, firstMessage, waitingSince }: Found): Conversation => ({
+    id: row.id,
+    owner: row.owner,
+    email,
+    channel: row.channel,
+    summary: handover?.summary || excerpt(firstMessage, 200),
+    erased: row.erasedAt !== null,
+    created_at: row.createdAt.toISOString(),
+    handover: handover && {
+      reason: handover.reason,
+      status: handover.status,
+      assignee: handover.assignee,
+      assignee_name: handover.assigneeName,
+      waiting_since: waitingSince?.toISOString() ?? null,
+      created_at: handover.createdAt.toISOString(),
+    },
+  });
+
+  async function list(principal: Principal, filter: ConversationFilter) {
+    const { view, cursor, limit, figure } = filter;
+    const counted = figure && countsTowards(figure, filter, hours.settings.get().time_zone);
+    const waiting = view === 'open' || view === 'mine';
+    const query = waiting
+      ? select(undefined)
+          .where(
+            and(
+              counted,
+              isNotNull(handovers.id),
+              isNull(handovers.closedAt),
+              view === 'mine' ? eq(handovers.assignee, ownerOf(principal)) : undefined,
+              cursor ? gt(handovers.id, cursor) : undefined,
+            ),
+          )
+          .orderBy(handovers.id)
+      : select(isLatestHandover)
+          .where(
+            and(
+              counted,
+              ne(conversations.channel, 'sandbox'),
+              view === 'closed' ? isNotNull(handovers.closedAt) : undefined,
+              cursor ? lt(conversations.id, cursor) : undefined,
+            ),
+          )
+          .orderBy(desc(conversations.id));
+    const page = pageOf(
+      await query.limit(limit + 1),
+      limit,
+      ({ row, handover }) => (waiting && handover?.id) || row.id,
+    );
+    return { ...page, items: page.items.map(toConversation) };
+  }
+
+  return {
+    list,
+
+    async thread(id: string, page: PageQuery) {
+      const [found] = await select(isLatestHandover).where(eq(conversations.id, id));
+      if (!found) throw notFound('conversation');
+      return { ...toConversation(found), ...(await readEntries(db, found.row, page, 'staff')) };
+    },
+
+    async counts(principal: Principal) {
+      const [counts] = await db
+        .select({ open: count(), mine: count(sql`case when ${handovers.assignee} = ${ownerOf(principal)} then 1 end`) })
+        .from(handovers)
+        .where(isNull(handovers.closedAt));
+      return counts ?? { open: 0, mine: 0 };
+    },
+  };
+}

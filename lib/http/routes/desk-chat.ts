@@ -1,0 +1,38 @@
+import * as api from '@/lib/protocol/api/desk-chat';
+import { route } from '../route';
+import { EventStream, untilClosed } from '../sse';
+
+/** A notification can be lost, and business hours end without one. */
+const REMIND_MS = 30_000;
+
+export const chatRoutes = [
+  route(api.listOwnConversations, ({ runtime, principal, query }) => runtime.desk.chat.list(principal, query)),
+
+  route(api.getTranscript, ({ runtime, principal, params, query }) =>
+    runtime.desk.chat.transcript(principal, params.id, query),
+  ),
+
+  route(api.watchConversation, async ({ runtime, principal, params }) => {
+    const { id } = await runtime.desk.chat.open(principal, params.id);
+    return new EventStream(async (sink) => {
+      const signal = () => sink.send('change', { id });
+      const unsubscribe = runtime.bus.subscribe(`conversations:${id}`, signal);
+      const timer = setInterval(signal, REMIND_MS);
+      signal();
+      await untilClosed(sink);
+      clearInterval(timer);
+      unsubscribe();
+    });
+  }),
+
+  route(api.askForPerson, ({ runtime, principal, body }) => runtime.desk.chat.askForPerson(principal, body)),
+
+  route(api.leaveEmail, async ({ runtime, principal, params, body }) => {
+    await runtime.desk.chat.leaveEmail(principal, params.id, body.email);
+    return { ok: true as const };
+  }),
+
+  route(api.giveFeedback, ({ runtime, principal, params, body }) =>
+    runtime.desk.chat.giveFeedback(principal, params.id, body),
+  ),
+];

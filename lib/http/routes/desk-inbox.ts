@@ -1,0 +1,35 @@
+import { ownerOf } from '@/lib/policy/principals';
+import * as api from '@/lib/protocol/api/desk-inbox';
+import { route } from '../route';
+
+const done = () => ({ ok: true as const });
+
+export const inboxRoutes = [
+  route(api.listConversations, ({ runtime, principal, query }) => runtime.desk.queue.list(principal, query)),
+  route(api.getThread, ({ runtime, params, query }) => runtime.desk.queue.thread(params.id, query)),
+
+  route(api.getInboxStatus, async ({ runtime: { desk }, principal }) => ({
+    ...(await desk.queue.counts(principal)),
+    away: desk.hours.presence.get().away,
+    sends_email: desk.destinations.mailServer() !== null,
+    availability: desk.hours.availability(),
+    me: ownerOf(principal),
+  })),
+  route(api.setAway, ({ runtime, body }) => runtime.desk.hours.presence.set(body).then(done)),
+
+  route(api.sendReply, ({ runtime, principal, params, body }) =>
+    runtime.desk.inbox.reply(principal, params.id, body.text),
+  ),
+  route(api.addNote, ({ runtime, principal, params, body }) =>
+    runtime.desk.inbox.note(principal, params.id, body.text),
+  ),
+  route(api.claimConversation, ({ runtime, principal, params, body }) =>
+    runtime.desk.inbox.claim(principal, params.id, body.force).then(done),
+  ),
+  route(api.resolveConversation, ({ runtime, params }) => runtime.desk.inbox.close(params.id, 'resolved').then(done)),
+  route(api.handBackConversation, ({ runtime, params }) => runtime.desk.inbox.close(params.id, 'returned').then(done)),
+
+  route(api.getDeskSettings, ({ runtime }) => runtime.desk.hours.settings.get()),
+  route(api.saveDeskSettings, ({ runtime, body }) => runtime.desk.hours.settings.set(body)),
+  route(api.tryHandover, ({ runtime, body }) => ({ reason: runtime.desk.detectHandOver(body.message, []) })),
+];
