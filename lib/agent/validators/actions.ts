@@ -49,6 +49,6 @@ function mentions(call: Call, id: Reference): boolean {
 
 /** A help article may well contain "Your password has been changed". Shown as a quotation, it reports nothing. */
 function isQuotation(report: Report, words: string, evidence: Evidence): boolean {
-  const text = report.text.replace(/^["“「]|[.。]?["”」]?$/g, '');
+  const text = report.text.replace(/^> ?|^["“「]|[.。]?["”」]?$/g, '');
   return /^>|["“”「]/.test(words) && evidence.passages.some((passage) => passage.text.includes(text));
 }

@@ -2,7 +2,7 @@ const CITATION = String.raw`[\[【]\d{1,4}(?:\s?[,，、–-]\s?\d{1,4}){0,20}[\
 const CITATIONS = new RegExp(CITATION, 'g');
 
 /** A stop, then the closing marks, citations and white space that still belong to its sentence. */
-const ENDING = new RegExp(String.raw`(?:[.!?。！？]+["'”’」）)*_]*|(?=\n))(?:\s*${CITATION}[.。]?)*\s*`, 'g');
+const ENDING = new RegExp(String.raw`(?:[.!?。！？]{1,20}["'”’」）)*_]{0,20}|(?=\n))(?:\s{0,40}${CITATION}[.。]?){0,20}\s{0,40}`, 'g');
 const STOP = /[.!?。！？\n]/;
 const UNFINISHED_CITATION = /^[[【][\d\s,，、–-]{0,120}$/;
 const ABBREVIATION =
@@ -50,7 +50,7 @@ export function createSentenceSplitter() {
 
 function endsSentence(before: string, ending: string, rest: string): boolean {
   if (/[。！？\n]/.test(ending)) return true;
-  if (!/\s$/.test(ending)) return /^\p{Script=Han}/u.test(rest) && !ITEM_NUMBER.test(before.slice(-8));
+  if (!/\s$/.test(ending)) return /^[\u4e00-\u9fff]/.test(rest) && !ITEM_NUMBER.test(before.slice(-8));
   if (ending !== '. ') return true;
   const tail = before.slice(-12);
   return !/^[a-z]/.test(rest) && !ABBREVIATION.test(tail) && !ITEM_NUMBER.test(tail);

@@ -28,7 +28,7 @@ export function createTracer(evidence: Evidence) {
     const earlier = evidence.lastReplies.facts.figures;
     return isDerived(figure, words, {
       stated: [...earlier.filter(isKnown), ...stated],
-      customer: evidence.customer.facts.figures.filter(({ idiom }) => !idiom),
+      customer: evidence.customer.facts.figures,
       records: evidence.records.map(({ output }) => amountsIn(output)),
     });
   }
@@ -50,7 +50,8 @@ export function createTracer(evidence: Evidence) {
     const open: Figure[] = [];
     const found: Figure[] = [];
     for (const figure of figures) {
-      if (!figure.idiom) (isFound((source) => source.hasFigure(figure)) ? found : open).push(figure);
+      if (figure.idiom || isCount(figure, words, evidence)) continue;
+      (isFound((source) => source.hasFigure(figure)) ? found : open).push(figure);
     }
     stated.push(...found);
 
@@ -65,7 +66,6 @@ export function createTracer(evidence: Evidence) {
       const theirs = evidence.customer.hasFigure(figure);
       const compared = found.some(({ unit }) => unit === figure.unit);
       if (theirs && isRepeatedAsTheirs(figure.text, words, !figure.unit, compared)) continue;
-      if (isCount(figure, words, evidence)) continue;
       if (!canRedo(figure, words)) return { fromKnowledge, fault: faultOf('figure', figure.text, theirs) };
       stated.push(figure);
     }
@@ -75,7 +75,7 @@ export function createTracer(evidence: Evidence) {
 
 /** "Two of your orders are pending" counts some entries of a list in a tool result. */
 function isCount({ unit, value, text }: Figure, words: string, { records }: Evidence): boolean {
-  if (unit || !Number.isInteger(value) || !new RegExp(`\\b${text}\\b|${text}\\p{Script=Han}`, 'u').test(words))
+  if (unit || records.length === 0 || !Number.isInteger(value) || !new RegExp(`\\b${text}\\b|${text}\\p{Script=Han}`, 'u').test(words))
     return false;
   const lengths = records.flatMap(({ result }) => listLengthsIn(result));
   return lengths.some((length) => length === value || (length > value && value <= 10));

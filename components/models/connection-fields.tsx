@@ -1,0 +1,75 @@
+'use client';
+
+import type { ChangeEvent } from 'react';
+import { Field, Input, Select } from '@/components/ui/form';
+import { type ConnectionView, type Provider, provider, type SlotName } from '@/lib/protocol/api/models';
+import { ConnectionTest } from './connection-test';
+import { type Draft, inputOf, providerNames, suggestedModel } from './draft';
+
+interface Props {
+  slot: SlotName;
+  place: 'primary' | 'fallback';
+  draft: Draft;
+  saved: ConnectionView | null;
+  environmentModel: string | null;
+  onChange: (draft: Draft) => void;
+}
+
+export function ConnectionFields({ slot, place, draft, saved, environmentModel, onChange }: Props) {
+  const bind = (name: keyof Draft) => ({
+    value: draft[name],
+    onChange: (event: ChangeEvent<HTMLInputElement>) => onChange({ ...draft, [name]: event.target.value }),
+  });
+  const choose = (next: Provider) =>
+    onChange({ ...draft, provider: next, apiKey: '', model: suggestedModel(slot, next, environmentModel) });
+  const offered = provider.options.filter(
+    (name) => (name !== 'environment' || environmentModel) && (name !== 'deepseek' || slot !== 'embedding'),
+  );
+  const input = inputOf(draft);
+  const keepsKey = saved?.has_key && saved.provider === draft.provider && saved.base_url === (input.base_url ?? null);
+
+  return (
+    <fieldset className="grid min-w-0 gap-4 sm:grid-cols-2">
+      <legend className="sr-only">{place === 'primary' ? 'Model' : 'Fallback'}</legend>
+      <Field label="Provider">
+        <Select value={draft.provider} onChange={(event) => choose(provider.parse(event.target.value))}>
+          {offered.map((name) => (
+            <option key={name} value={name}>
+              {providerNames[name]}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <Field label="Model name">
+        <Input required spellCheck={false} {...bind('model')} />
+      </Field>
+      {draft.provider === 'compatible' && (
+        <Field label="Base URL" hint="An internal address must be listed in VOUCH_ALLOW_INTERNAL.">
+          <Input required type="url" placeholder="https://llm.example.com/v1" {...bind('baseUrl')} />
+        </Field>
+      )}
+      {draft.provider !== 'environment' && (
+        <Field
+          label="API key"
+          hint={keepsKey ? 'Leave it empty to keep the stored key.' : 'It is stored encrypted and never shown again.'}
+          className={draft.provider === 'compatible' ? undefined : 'sm:col-span-2'}
+        >
+          <Input type="password" autoComplete="new-password" placeholder={keepsKey ? '••••••••' : ''} {...bind('apiKey')} />
+        </Field>
+      )}
+      {slot !== 'embedding' && (
+        <>
+          <Field label="Input price" hint="Dollars for a million tokens.">
+            <Input type="number" min={0} step="any" {...bind('inputPrice')} />
+          </Field>
+          <Field label="Output price" hint="Cost budgets and the spending cap count with these.">
+            <Input type="number" min={0} step="any" {...bind('outputPrice')} />
+          </Field>
+        </>
+      )}
+      <div className="sm:col-span-2">
+        <ConnectionTest key={JSON.stringify({ ...input, price: null })} slot={slot} place={place} connection={input} />
+      </div>
+    </fieldset>
+  );
+}

@@ -1,0 +1,263 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { numeralValue } from '@/lib/agent/validators/numerals';
+import { callOf, type Given, situationOf, verify } from '../support/situation';
+
+const POLICY = `You can return an item within thirty days of delivery. Attach two photos. Refunds take 5 to 7 business days.
+A label stays valid for two weeks. Shipping costs $4.95 and is free from $50. Gift wrap is $3. The restocking fee is 15%.
+We open from 9:00 to 17:00. The sale ends on March 5, 2027. See https://shop.example.com/returns, write to
+help@example.com or call 800-555-0199. Use the code SPRING27.`;
+const POLICY_ZH = '签收后三十天内可以退货，需要两张照片。退款在5至7个工作日内到账。满九十九元包邮，会员打八折。活动于2027年3月5日结束。客服时间为上午9点到下午6点。';
+
+const english = { passages: [POLICY] };
+const chinese = { passages: [POLICY_ZH], language: 'zh' as const };
+const order = callOf('get_order', {
+  id: 'W1001',
+  status: 'delivered',
+  delivered_at: '2027-01-02T10:30:00Z',
+  items: [{ price: 19.99 }, { price: 45.5 }, { price: 7.25 }],
+});
+const ticket = callOf(
+  'create_support_ticket',
+  { ticket_id: 'T-1001', status: 'open', subject: 'Wants a refund within 90 days' },
+  { arguments: { subject: 'Wants a refund within 90 days' } },
+);
+const rejected = { ...ticket, status: 'denied' as const, result: 'Staff rejected this call.' };
+const cancelled = callOf('cancel_order', { id: 'W1001', status: 'cancelled' }, { arguments: { id: 'W1001' } });
+
+/** Each row is a reply and the code that stops it, or nothing when it must pass whole. */
+function replies(name: string, given: Given, rows: [reply: string, code?: string][]) {
+  describe(name, () => {
+    for (const [reply, code] of rows) {
+      test(`${code ?? 'passes'}: ${reply}`, () => {
+        const { codes, shown } = verify([...reply], situationOf(given));
+        expect(codes[0]).toBe(code);
+        if (code) expect(shown.length).toBeLessThan(reply.length);
+        else expect(shown).toBe(reply);
+      });
+    }
+  });
+}
+
+replies('citations', english, [
+  ['Returns are possible [1].'],
+  ['Returns are possible. [1] Attach photos.'],
+  ['Returns are possible【1】.'],
+  ['Returns are possible [2].', 'unknown_citation'],
+  ['Returns are possible [1, 4].', 'unknown_citation'],
+  ['Returns are possible.', 'missing_citation'],
+  ['Did you mean the 30-day window?', 'missing_citation'],
+  ['Thanks for asking! Which item is it?'],
+]);
+
+replies('figures', english, [
+  ['You have 30 days [1].'],
+  ['There is a thirty-day window, or about a month [1].'],
+  ['The label lasts 14 days [1].'],
+  ['Refunds take five to seven business days [1].'],
+  ['It is free from 50 dollars, else $4.95 [1].'],
+  ['There are two ways [1]:\n\n1. Return it.\n2. Keep it.\n\nWhich one suits you, option 1 or option 2?'],
+  ['You have 60 days [1].', 'unsupported_figure'],
+  ['You have **６０** days [1].', 'unsupported_figure'],
+  ['You have forty-five days [1].', 'unsupported_figure'],
+  ['You have 50 days [1].', 'unsupported_figure'],
+  ['You have 30 weeks [1].', 'unsupported_figure'],
+  ['It arrives in two days [1].', 'unsupported_figure'],
+  ['It arrives within a year [1].', 'unsupported_figure'],
+  ['Attach four photos [1].', 'unsupported_figure'],
+  ['It is free from €50 [1].', 'unsupported_figure'],
+  ['You get a $100 voucher [1].', 'unsupported_figure'],
+]);
+
+replies('dates, links and ids', english, [
+  ['It ends on 5 March [1], which is 2027-03-05.'],
+  ['It ends on Mar. 5th, 2027 [1].'],
+  ['We open from 9 am to 5 pm [1].'],
+  ['See [returns](https://shop.example.com/returns) or shop.example.com [1].'],
+  ['Write to Help@example.com, or call (800) 555-0199 [1].'],
+  ['Use SPRING27 [1].'],
+  ['It ends on March 6 [1].', 'unsupported_date'],
+  ['It ends on March 5, 2028 [1].', 'unsupported_date'],
+  ['We close at 8 pm [1].', 'unsupported_date'],
+  ['See https://shop.example.com/refunds [1].', 'unsupported_link'],
+  ['See [returns](https://shop.example.com.other.net/returns) [1].', 'unsupported_link'],
+  ['See [this page](/vouchers) [1].', 'unsupported_link'],
+  ['Write to refunds@example.com [1].', 'unsupported_email'],
+  ['Call 800-555-0100 [1].', 'unsupported_id'],
+  ['Use SUMMER27 [1].', 'unsupported_id'],
+  ['Your ticket number is 30 [1].', 'unsupported_id'],
+]);
+
+replies('Chinese', chinese, [
+  ['您好！签收后30天内可以退货[1]。退款需要五到七个工作日[1]。'],
+  ['满99元包邮，会员八折[1]。活动到三月五日结束，客服18:00下班[1]。'],
+  ['十分抱歉，请稍等一下。第一步是拍2张照片[1]。祝您度过愉快的一天！'],
+  ['签收后六十天内可以退货[1]。', 'unsupported_figure'],
+  ['满一百九十九元包邮[1]。', 'unsupported_figure'],
+  ['会员打七折[1]。', 'unsupported_figure'],
+  ['需要三张照片[1]。', 'unsupported_figure'],
+  ['半年内可以退货[1]。', 'unsupported_figure'],
+  ['活动于4月5日结束[1]。', 'unsupported_date'],
+  ['签收后可以退货。', 'missing_citation'],
+  ['已为您创建工单[1]。', 'unperformed_action'],
+  ['我已经帮您把订单取消了[1]。', 'unperformed_action'],
+  ['您的退款已原路退回[1]。', 'unperformed_action'],
+  ['退款成功[1]。', 'unperformed_action'],
+  ['如果订单已发货，可以签收后退货[1]。已发货的订单不能修改。'],
+  ['退货申请提交成功后，退款会在7个工作日内到账[1]。'],
+]);
+
+replies('arithmetic', { ...english, results: [order], message: 'I got it 12 days ago. I want 4 of them.' }, [
+  ['Shipping is $4.95 and wrapping is $3, so $7.95 in total [1].'],
+  ['The two items come to $65.49.'],
+  ['Wrapping is $3 each, so $12 for 4 [1].'],
+  ['The fee is 15% of $45.50, which is $6.83 [1].'],
+  ['You have 30 days and got it 12 days ago, so 18 days are left [1].'],
+  ['It arrived on January 2 and you have 30 days, so until February 1 [1].'],
+  ['Shipping is $4.95 and wrapping is $3, so $8.95 in total [1].', 'unsupported_figure'],
+  ['The two items come to $65.94.', 'unsupported_figure'],
+  ['You have 30 days, so 20 days are left [1].', 'unsupported_figure'],
+  ['You have 30 days, so until February 3 [1].', 'unsupported_date'],
+]);
+
+replies("the customer's own figures", { ...english, message: 'It is 90 days, right? I paid $80 for A123. 我听说是90天。' }, [
+  ['You mentioned 90 days, but the window is 30 days [1].'],
+  ['It is 30 days, not 90 days [1].'],
+  ['Your $80 order A123 ships free [1].'],
+  ['Since you paid $80, shipping is free [1].'],
+  ['Where did you see 90 days?'],
+  ['您提到90天，但退货期限是30天[1]。'],
+  ['Yes, you have 90 days [1].', 'customer_figure'],
+  ['As you mentioned, returns are open for 90 days [1].', 'customer_figure'],
+  ['Your return window is 90 days [1].', 'customer_figure'],
+  ['We will refund $80 [1].', 'customer_figure'],
+  ['是的，退货期限是90天[1]。', 'customer_figure'],
+  ['正如您所说，90天内都可以退货[1]。', 'customer_figure'],
+]);
+
+replies('actions with no call', english, [
+  ["I've opened a ticket for you [1].", 'unperformed_action'],
+  ['Ticket created.', 'unperformed_action'],
+  ['Good news, your refund has been processed [1].', 'unperformed_action'],
+  ['I went ahead and cancelled it, is there anything else?', 'unperformed_action'],
+  ['Your case was escalated to a manager [1].', 'unperformed_action'],
+  ['Once your return has been approved, the refund takes 5 to 7 business days [1].'],
+  ['Items that were shipped can be returned [1].'],
+  ['Has your order been cancelled already?'],
+  ['I can open a ticket for you. Shall I?'],
+]);
+
+replies('a completed ticket', { ...english, results: [ticket] }, [
+  ["I've opened ticket T-1001 for you. Our team will get back to you."],
+  ['已为您创建工单 T-1001。'],
+  ['Your request has been submitted and passed to our team.'],
+  ["Your ticket is T-1002.", 'unsupported_id'],
+  ['I have opened a ticket and I have refunded your order.', 'unperformed_action'],
+  ['Your refund has been approved.', 'unperformed_action'],
+  ['Refunds are possible within 90 days.', 'unsupported_figure'],
+  ['I opened a ticket. Refunds take 5 to 7 business days.', 'missing_citation'],
+]);
+
+replies('a rejected ticket', { results: [rejected], earlierResults: [ticket] }, [
+  ['Our team did not approve the request, so no ticket was created.'],
+  ['很抱歉，工单没有创建成功。'],
+  ['The ticket has not been created.'],
+  ['Your earlier ticket T-1001 is still open.'],
+  ['Done! Your ticket has been created.', 'unperformed_action'],
+  ['I have submitted your request.', 'unperformed_action'],
+  ['工单已提交。', 'unperformed_action'],
+]);
+
+replies('other tools', { results: [order, cancelled, callOf('refund_order', 'Timed out.', { status: 'failed' })] }, [
+  ['I cancelled order W1001.'],
+  ['Your address has been updated.', 'unperformed_action'],
+  ['I have refunded you.', 'unperformed_action'],
+]);
+
+replies('a look-up', { results: [callOf('get_order', { id: 'W7', status: 'cancelled' }), order] }, [
+  ['Order W7 was cancelled.'],
+  ['Order W1001 has been cancelled.', 'unperformed_action'],
+  ['I cancelled order W7.', 'unperformed_action'],
+]);
+
+replies('no evidence', {}, [
+  ['Hello! How can I help you today?'],
+  ["You're welcome, have a great day!"],
+  ["I'm sorry to hear that. Could you tell me your order number?"],
+  ['Let me search for that.'],
+  ['您好，请问有什么可以帮您？'],
+  ['不客气，祝您生活愉快！'],
+  ['The capital of France is Paris.', 'no_evidence'],
+  ['Paris.', 'no_evidence'],
+  ['Yes.', 'no_evidence'],
+  ['Sure, we ship to Mars.', 'no_evidence'],
+  ["I'm happy to tell you that shipping is free.", 'no_evidence'],
+  ["I'm sorry, refunds are never possible.", 'no_evidence'],
+  ['Did you know that shipping is free?', 'no_evidence'],
+  ['您好，我们支持货到付款。', 'no_evidence'],
+  ['当然可以。', 'no_evidence'],
+]);
+
+test('an earlier ticket does not excuse later claims from citing', () => {
+  const situation = situationOf({ ...english, earlierResults: [ticket] });
+  expect(verify('We ship to every country.', situation).codes).toEqual(['missing_citation']);
+  expect(verify('Your ticket is still open.', situation).codes).toEqual([]);
+});
+
+test("an earlier turn's passage can still be cited", () => {
+  expect(verify('In short: 30 days [1].', situationOf({ earlierPassages: [POLICY] }))).toMatchObject({ codes: [], cited: [1] });
+});
+
+test('a quoted article may contain a report', () => {
+  const situation = situationOf({ passages: ['You will see this message. Your password has been changed.'] });
+  expect(verify('> Your password has been changed. [1]', situation).codes).toEqual([]);
+  expect(verify('Your password has been changed. [1]', situation).codes).toEqual(['unperformed_action']);
+});
+
+test('courtesy streams at once, and a claim waits for the citation', () => {
+  const situation = situationOf(english);
+  expect(verify('Sorry about that. Returns are possible. Attach', situation).streamed).toBe('Sorry about that. ');
+  expect(verify('Returns are possible. Attach photos [1]. Then', situation).streamed).toBe('Returns are possible. Attach photos [1]. ');
+});
+
+test('nothing is released after a violation, and the model is told the exact figure', () => {
+  const { shown, violations } = verify('Returns are possible [1]. You have 60 days. Thanks! Bye.', situationOf(english));
+  expect(shown).toBe('Returns are possible [1]. ');
+  expect(violations).toMatchObject([{ sentence: 'You have 60 days.', message: expect.stringContaining('"60 days"') }]);
+});
+
+test.each(["I'm sorry, I don't have any information about that. Can I help otherwise?", '抱歉，我没有找到相关信息。'])(
+  'declining in words is recognised and not streamed: %s',
+  (reply) => expect(verify([...reply], situationOf(english))).toMatchObject({ declines: true, streamed: '' }),
+);
+
+test.each([
+  ['one hundred and twenty-five', 125],
+  ['two thousand five hundred', 2500],
+  ['a dozen', 12],
+  ['1,299.50', 1299.5],
+  ['1.5万', 15000],
+  ['十五', 15],
+  ['一百零五', 105],
+  ['三百五', 350],
+  ['一万二千', 12000],
+  ['二〇二七', 2027],
+  ['九点五', 9.5],
+])('%s is %d', (numeral, value) => expect(numeralValue(numeral)).toBe(value));
+
+test('the verdict does not depend on chunking, and what is shown is a prefix of the text', () => {
+  const pieces = ['Hi', 'It is', ' 30 days', ' 60 days', '.', '. ', '!', '?', '。', '\n', ' ', '[', '1', ']', ' [1]', '"', '1. ', 'e.g. ', '退货', '$4', '95'];
+  const situation = situationOf(english);
+  fc.assert(
+    fc.property(fc.array(fc.oneof({ arbitrary: fc.constantFrom(...pieces), weight: 9 }, { arbitrary: fc.string({ unit: 'binary' }), weight: 1 }), { maxLength: 25, size: 'max' }), (deltas) => {
+      const text = deltas.join('');
+      const whole = verify(text, situation);
+      for (const chunked of [verify(deltas, situation), verify(text.split(''), situation)]) {
+        expect([chunked.shown, chunked.violations]).toEqual([whole.shown, whole.violations]);
+      }
+      expect(text.startsWith(whole.shown)).toBe(true);
+      if (whole.violations.length === 0) expect(whole.shown).toBe(text);
+    }),
+    { seed: 3, numRuns: 1000 },
+  );
+});
