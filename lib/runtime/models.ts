@@ -1,20 +1,10 @@
 import type { Model } from '@/lib/agent/model';
 import { createModel } from '@/lib/models/adapter';
 import { createEmbeddingModel, type EmbeddingModel } from '@/lib/models/embedding';
+import { quotingModel } from '@/lib/models/quoting/model';
 import { createSlots, type StoredSlot } from '@/lib/models/slots';
 import type { Platform } from '@/lib/platform/platform';
 import type { SlotName } from '@/lib/protocol/api/models';
-
-// Until lib/models/quoting lands.
-const quotingModel: Model = {
-  id: 'quoting',
-  generate: async () => ({
-    text: '',
-    calls: [{ name: 'decline', arguments: '{}' }],
-    finishReason: 'tool_calls',
-    usage: null,
-  }),
-};
 
 type ChatSlot = Exclude<SlotName, 'embedding'>;
 

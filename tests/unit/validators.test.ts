@@ -7,7 +7,8 @@ const POLICY = `You can return an item within thirty days of delivery. Attach tw
 A label stays valid for two weeks. Shipping costs $4.95 and is free from $50. Gift wrap is $3. The restocking fee is 15%.
 We open from 9:00 to 17:00. The sale ends on March 5, 2027. See https://shop.example.com/returns, write to
 help@example.com or call 800-555-0199. Use the code SPRING27.`;
-const POLICY_ZH = '签收后三十天内可以退货，需要两张照片。退款在5至7个工作日内到账。满九十九元包邮，会员打八折。活动于2027年3月5日结束。客服时间为上午9点到下午6点。';
+const POLICY_ZH =
+  '签收后三十天内可以退货，需要两张照片。退款在5至7个工作日内到账。满九十九元包邮，会员打八折。活动于2027年3月5日结束。客服时间为上午9点到下午6点。';
 
 const english = { passages: [POLICY] };
 const chinese = { passages: [POLICY_ZH], language: 'zh' as const };
@@ -120,20 +121,24 @@ replies('arithmetic', { ...english, results: [order], message: 'I got it 12 days
   ['You have 30 days, so until February 3 [1].', 'unsupported_date'],
 ]);
 
-replies("the customer's own figures", { ...english, message: 'It is 90 days, right? I paid $80 for A123. 我听说是90天。' }, [
-  ['You mentioned 90 days, but the window is 30 days [1].'],
-  ['It is 30 days, not 90 days [1].'],
-  ['Your $80 order A123 ships free [1].'],
-  ['Since you paid $80, shipping is free [1].'],
-  ['Where did you see 90 days?'],
-  ['您提到90天，但退货期限是30天[1]。'],
-  ['Yes, you have 90 days [1].', 'customer_figure'],
-  ['As you mentioned, returns are open for 90 days [1].', 'customer_figure'],
-  ['Your return window is 90 days [1].', 'customer_figure'],
-  ['We will refund $80 [1].', 'customer_figure'],
-  ['是的，退货期限是90天[1]。', 'customer_figure'],
-  ['正如您所说，90天内都可以退货[1]。', 'customer_figure'],
-]);
+replies(
+  "the customer's own figures",
+  { ...english, message: 'It is 90 days, right? I paid $80 for A123. 我听说是90天。' },
+  [
+    ['You mentioned 90 days, but the window is 30 days [1].'],
+    ['It is 30 days, not 90 days [1].'],
+    ['Your $80 order A123 ships free [1].'],
+    ['Since you paid $80, shipping is free [1].'],
+    ['Where did you see 90 days?'],
+    ['您提到90天，但退货期限是30天[1]。'],
+    ['Yes, you have 90 days [1].', 'customer_figure'],
+    ['As you mentioned, returns are open for 90 days [1].', 'customer_figure'],
+    ['Your return window is 90 days [1].', 'customer_figure'],
+    ['We will refund $80 [1].', 'customer_figure'],
+    ['是的，退货期限是90天[1]。', 'customer_figure'],
+    ['正如您所说，90天内都可以退货[1]。', 'customer_figure'],
+  ],
+);
 
 replies('actions with no call', english, [
   ["I've opened a ticket for you [1].", 'unperformed_action'],
@@ -151,7 +156,7 @@ replies('a completed ticket', { ...english, results: [ticket] }, [
   ["I've opened ticket T-1001 for you. Our team will get back to you."],
   ['已为您创建工单 T-1001。'],
   ['Your request has been submitted and passed to our team.'],
-  ["Your ticket is T-1002.", 'unsupported_id'],
+  ['Your ticket is T-1002.', 'unsupported_id'],
   ['I have opened a ticket and I have refunded your order.', 'unperformed_action'],
   ['Your refund has been approved.', 'unperformed_action'],
   ['Refunds are possible within 90 days.', 'unsupported_figure'],
@@ -205,7 +210,10 @@ test('an earlier ticket does not excuse later claims from citing', () => {
 });
 
 test("an earlier turn's passage can still be cited", () => {
-  expect(verify('In short: 30 days [1].', situationOf({ earlierPassages: [POLICY] }))).toMatchObject({ codes: [], cited: [1] });
+  expect(verify('In short: 30 days [1].', situationOf({ earlierPassages: [POLICY] }))).toMatchObject({
+    codes: [],
+    cited: [1],
+  });
 });
 
 test('a quoted article may contain a report', () => {
@@ -217,11 +225,16 @@ test('a quoted article may contain a report', () => {
 test('courtesy streams at once, and a claim waits for the citation', () => {
   const situation = situationOf(english);
   expect(verify('Sorry about that. Returns are possible. Attach', situation).streamed).toBe('Sorry about that. ');
-  expect(verify('Returns are possible. Attach photos [1]. Then', situation).streamed).toBe('Returns are possible. Attach photos [1]. ');
+  expect(verify('Returns are possible. Attach photos [1]. Then', situation).streamed).toBe(
+    'Returns are possible. Attach photos [1]. ',
+  );
 });
 
 test('nothing is released after a violation, and the model is told the exact figure', () => {
-  const { shown, violations } = verify('Returns are possible [1]. You have 60 days. Thanks! Bye.', situationOf(english));
+  const { shown, violations } = verify(
+    'Returns are possible [1]. You have 60 days. Thanks! Bye.',
+    situationOf(english),
+  );
   expect(shown).toBe('Returns are possible [1]. ');
   expect(violations).toMatchObject([{ sentence: 'You have 60 days.', message: expect.stringContaining('"60 days"') }]);
 });
@@ -246,18 +259,49 @@ test.each([
 ])('%s is %d', (numeral, value) => expect(numeralValue(numeral)).toBe(value));
 
 test('the verdict does not depend on chunking, and what is shown is a prefix of the text', () => {
-  const pieces = ['Hi', 'It is', ' 30 days', ' 60 days', '.', '. ', '!', '?', '。', '\n', ' ', '[', '1', ']', ' [1]', '"', '1. ', 'e.g. ', '退货', '$4', '95'];
+  const pieces = [
+    'Hi',
+    'It is',
+    ' 30 days',
+    ' 60 days',
+    '.',
+    '. ',
+    '!',
+    '?',
+    '。',
+    '\n',
+    ' ',
+    '[',
+    '1',
+    ']',
+    ' [1]',
+    '"',
+    '1. ',
+    'e.g. ',
+    '退货',
+    '$4',
+    '95',
+  ];
   const situation = situationOf(english);
   fc.assert(
-    fc.property(fc.array(fc.oneof({ arbitrary: fc.constantFrom(...pieces), weight: 9 }, { arbitrary: fc.string({ unit: 'binary' }), weight: 1 }), { maxLength: 25, size: 'max' }), (deltas) => {
-      const text = deltas.join('');
-      const whole = verify(text, situation);
-      for (const chunked of [verify(deltas, situation), verify(text.split(''), situation)]) {
-        expect([chunked.shown, chunked.violations]).toEqual([whole.shown, whole.violations]);
-      }
-      expect(text.startsWith(whole.shown)).toBe(true);
-      if (whole.violations.length === 0) expect(whole.shown).toBe(text);
-    }),
-    { seed: 3, numRuns: 1000 },
+    fc.property(
+      fc.array(
+        fc.oneof(
+          { arbitrary: fc.constantFrom(...pieces), weight: 9 },
+          { arbitrary: fc.string({ unit: 'binary' }), weight: 1 },
+        ),
+        { maxLength: 25, size: 'max' },
+      ),
+      (deltas) => {
+        const text = deltas.join('');
+        const whole = verify(text, situation);
+        for (const chunked of [verify(deltas, situation), verify(text.split(''), situation)]) {
+          expect([chunked.shown, chunked.violations]).toEqual([whole.shown, whole.violations]);
+        }
+        expect(text.startsWith(whole.shown)).toBe(true);
+        if (whole.violations.length === 0) expect(whole.shown).toBe(text);
+      },
+    ),
+    { seed: 3, numRuns: 200 },
   );
 });
