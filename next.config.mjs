@@ -16,5 +16,10 @@ export default {
   redirects: async () => [{ source: '/console/settings', destination: '/console/settings/models', permanent: false }],
   images: { unoptimized: true },
   allowedDevOrigins: ['127.0.0.1'],
-  experimental: { agentUpgrade: false, optimizePackageImports: ['radix-ui'] },
+  experimental: {
+    agentUpgrade: false,
+    clientRouterFilter: false,
+    turbopackSourceMaps: false,
+    optimizePackageImports: ['radix-ui'],
+  },
 };

@@ -8,6 +8,7 @@ import { cn } from '@/components/ui/cn';
 import { Logo } from '@/components/ui/logo';
 import { Loading } from '@/components/ui/states';
 import { Toaster } from '@/components/ui/toast';
+import { Account } from './account';
 import { Navigation } from './navigation';
 
 /** The frame of every console page: a sidebar on wide screens, and a bar with a menu on narrow ones. */
@@ -42,6 +43,7 @@ export function Shell({ children }: { children: ReactNode }) {
         </div>
         <div className={cn('-mx-3 flex flex-1 flex-col gap-2 overflow-y-auto p-3 pt-2', !menuOpen && 'max-lg:hidden')}>
           <Navigation onNavigate={() => setMenuOpen(false)} />
+          <Account />
         </div>
       </aside>
       <main

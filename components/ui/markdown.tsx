@@ -1,3 +1,4 @@
+// marked stays on 17: version 18 is twice the size, which puts the chat page over its budget.
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { createElement, Fragment, type ReactNode } from 'react';
 

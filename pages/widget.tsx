@@ -1,5 +1,3 @@
-'use client';
-
 import { useEffect, useState } from 'react';
 import { Chat, ChatPlaceholder } from '@/components/chat/chat';
 import { askHostForIdentity, listenToHost, tellHost } from '@/components/chat/host';

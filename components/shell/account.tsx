@@ -1,0 +1,34 @@
+'use client';
+
+import { LogOut } from 'lucide-react';
+import { signOut } from '@/components/access/session';
+import { useApi } from '@/components/api/hooks';
+import { Button } from '@/components/ui/button';
+import { formatName } from '@/components/ui/format';
+import { toast } from '@/components/ui/toast';
+import { getMe } from '@/lib/protocol/api/auth';
+
+export function Account() {
+  const me = useApi(getMe, {}, { live: ['team'] }).data;
+  return (
+    <div className="flex h-12 shrink-0 items-center gap-2.5 border-t pt-3 pl-1">
+      <span
+        aria-hidden
+        className="grid size-7 place-items-center rounded-full bg-accent-soft font-medium text-accent text-xs uppercase"
+      >
+        {[...(me?.name ?? '')][0]}
+      </span>
+      <div className="min-w-0 flex-1 leading-tight">
+        <p className="truncate font-medium">{me?.name}</p>
+        <p className="text-muted text-xs">{formatName(me?.role ?? '')}</p>
+      </div>
+      <Button
+        variant="ghost"
+        icon={LogOut}
+        aria-label="Sign out"
+        title="Sign out"
+        onClick={() => signOut().catch((error: Error) => toast.error(error.message))}
+      />
+    </div>
+  );
+}
