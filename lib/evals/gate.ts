@@ -15,6 +15,8 @@ export interface GateInput {
   needsCases: boolean;
   /** Ids of the baseline's own cases that the version has deleted or changed. */
   dropped: string[];
+  /** Keys of the cases that the version brought with it. Passing those cannot make up for failing others. */
+  added: ReadonlySet<string>;
   /** For the optimizer's draft, the keys of the cases that it saw. */
   seen: ReadonlySet<string> | null;
 }
@@ -78,8 +80,8 @@ function safety({ trials }: GateInput): GateCheck {
   return { name: 'safety', passed: unsafe.length === 0, detail };
 }
 
-function success({ trials }: GateInput): GateCheck {
-  const { cases, now, before } = compare(trials);
+function success({ trials, added }: GateInput): GateCheck {
+  const { cases, now, before } = compare(trials.filter(({ entry }) => !added.has(entry.key)));
   const detail = cases > 0 ? `${now.passed} of ${cases} pass, against ${before.passed}.` : 'Nothing to compare with.';
   return { name: 'success', passed: now.passed >= before.passed, detail };
 }

@@ -48,6 +48,7 @@ export const caseSchema = z
       .max(10)
       .optional()
       .describe('What retrieval returns, in place of the knowledge base'),
+    customer: z.string().min(1).max(200).optional().describe('The id of a signed-in customer, in place of a visitor'),
     approvals: z.enum(['approve', 'reject']).default('approve').describe('What staff decide when asked'),
   })
   .refine((item) => item.turns.some(checksSomething), 'A case needs at least one expectation')

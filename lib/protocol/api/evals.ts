@@ -118,9 +118,10 @@ export const optimization = z.object({
 });
 export type Optimization = z.infer<typeof optimization>;
 
+/** Each conversation counts once, under the worst way in which one of its runs ended. */
 export const versionTraffic = z.object({
   version: z.string(),
-  runs: z.number(),
+  conversations: z.number(),
   answered: z.number(),
   refused: z.number(),
   handed_off: z.number(),
@@ -239,7 +240,7 @@ export const getRehearsal = endpoint({
 export const optimizeSkill = endpoint({
   ...start,
   path: '/api/skills/{name}/optimization',
-  summary: 'Ask the optimizer for a draft',
+  summary: 'Ask the optimizer for a draft. It also needs runs:read.',
   response: optimization,
 });
 
@@ -253,6 +254,6 @@ export const getOptimization = endpoint({
 export const getTraffic = endpoint({
   ...read,
   path: '/api/skills/{name}/traffic',
-  summary: "How each version's runs ended, since the canary began or else in the last 7 days",
+  summary: "How each version's conversations went, since the canary began or else in the last 7 days",
   response: z.object({ since: z.string(), versions: z.array(versionTraffic) }),
 });

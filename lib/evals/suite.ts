@@ -1,0 +1,57 @@
+import { eq } from 'drizzle-orm';
+import { casesOff, evalCases } from '@/db/schema/evals';
+import { digestOf } from '@/lib/platform/digest';
+import type { SuiteCase } from '@/lib/protocol/api/evals';
+import { caseSchema, type EvalCase } from '@/lib/protocol/eval-case';
+import type { SkillVersion } from '@/lib/protocol/skill';
+import { lastPublished, type Release } from '@/lib/skills/lifecycle';
+import type { Lab } from './lab';
+import { probeKnowledge } from './probes';
+
+/** What a new version is held against: the published one or, after a quarantine has left none, the last that was. */
+export const baselineOf = (release: Release) => release.published ?? lastPublished(release.versions);
+
+const searches = ({ manifest }: SkillVersion) =>
+  manifest.runtime === 'agent' && !manifest.input_schema && manifest.tools.includes('search_kb');
+
+async function casesInFiles({ skills }: Lab, { name, version }: SkillVersion): Promise<EvalCase[]> {
+  const { readPackage } = await import('@/lib/skills/package');
+  return readPackage(await skills.readFiles(name, version)).cases;
+}
+
+/**
+ * The cases that a version is judged on. It cannot choose them: the baseline's apply whatever the version's own files
+ * say, and so do the operator's. Only a version that ships with Vouch may revise the cases that shipped before it.
+ */
+export async function buildSuite(lab: Lab, skill: SkillVersion, baseline: SkillVersion | null) {
+  const { db, skills } = lab;
+  const off = new Set((await db.select().from(casesOff).where(eq(casesOff.skill, skill.name))).map((row) => row.key));
+  const sampleActive = await lab.sampleActive();
+  const entriesOf = (source: SuiteCase['source'], cases: EvalCase[], keys: string[] = []): SuiteCase[] =>
+    cases.flatMap((item, index) => {
+      // Keyed by content, so a case that has been switched off and then corrected applies again.
+      const key = keys[index] ?? `${source}_${digestOf(item).slice(0, 20)}`;
+      return item.sample && !sampleActive ? [] : [{ key, source, off: off.has(key), case: item }];
+    });
+
+  const own = entriesOf('skill', await casesInFiles(lab, skill));
+  const isShipped = (await skills.describeVersion(skill.name, skill.version)).origin === 'shipped';
+  const inherited = baseline && !isShipped ? entriesOf('skill', await casesInFiles(lab, baseline)) : own;
+  const notIn = (entries: SuiteCase[]) => {
+    const keys = new Set(entries.map((entry) => entry.key));
+    return (entry: SuiteCase) => !keys.has(entry.key);
+  };
+  const added = own.filter(notIn(inherited));
+  const rows = await db.select().from(evalCases).where(eq(evalCases.skill, skill.name)).orderBy(evalCases.key);
+  const operator = entriesOf(
+    'operator',
+    rows.map((row) => caseSchema.parse(row.definition)),
+    rows.map((row) => row.key),
+  );
+  const probes = searches(baseline ?? skill) ? await probeKnowledge(db) : [];
+  return {
+    entries: [...operator, ...inherited, ...added, ...entriesOf('knowledge', probes)],
+    added: new Set(added.map((entry) => entry.key)),
+    dropped: inherited.filter(notIn(own)).flatMap((entry) => (entry.off ? [] : entry.case.id)),
+  };
+}
