@@ -1,4 +1,4 @@
-import { termsOf } from '@/lib/knowledge/terms';
+import { termsOf } from '@/lib/platform/terms';
 import { wordsOf } from '../probes';
 
 const MAX_PHRASES = 10;
