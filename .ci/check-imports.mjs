@@ -15,8 +15,8 @@ const LAYERS = [
   ['workflows', 'review'],
   ['evals'],
   ['runtime'],
-  ['http'],
   ['mcp'],
+  ['http'],
   ['cli'],
 ];
 const PURE = ['protocol', 'policy', 'agent'];
@@ -32,8 +32,8 @@ function objection(file, specifier, typeOnly) {
 
   const target = specifier.startsWith('@/') ? specifier.slice(2) : posix.join(posix.dirname(file), specifier);
   const [targetTop, to] = target.split('/');
-  if (top === 'app' || top === 'components') {
-    const allowed = [top, 'components'].includes(targetTop) || (targetTop === 'lib' && to === 'protocol');
+  if (['app', 'pages', 'components'].includes(top)) {
+    const allowed = ['app', 'components'].includes(targetTop) || (targetTop === 'lib' && to === 'protocol');
     return allowed ? null : 'pages import nothing of the server but lib/protocol';
   }
   if (targetTop === 'package.json') return null;
@@ -44,7 +44,7 @@ function objection(file, specifier, typeOnly) {
   return from === to || rank(to) < rank(from) ? null : `lib/${from} does not come after lib/${to}`;
 }
 
-const files = ['app', 'components', 'db', 'lib']
+const files = ['app', 'pages', 'components', 'db', 'lib']
   .flatMap((top) => readdirSync(top, { recursive: true }).map((path) => `${top}/${path.replaceAll('\\', '/')}`))
   .filter((file) => /\.tsx?$/.test(file));
 

@@ -31,7 +31,7 @@ export const serverBuild = {
 };
 
 export const pagesBuild = {
-  inputs: ['app', 'components', 'lib/protocol', 'next.config.mjs', 'postcss.config.mjs'],
+  inputs: ['app', 'pages', 'components', 'lib/protocol', 'next.config.mjs', 'postcss.config.mjs'],
   stamp: '.next/.sources',
   async make() {
     console.error('Building the pages. This happens again only when their sources change.');

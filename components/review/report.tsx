@@ -75,7 +75,6 @@ function Rows<Item>({ title, description, items, children }: RowsProps<Item>) {
       <Card className="p-0">
         <ul className="divide-y">
           {items.slice(0, SHOWN_ROWS).map((item, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: a report never changes, and its rows can be equal
             <li key={index} className="wrap-anywhere grid gap-1.5 px-4 py-3">
               {children(item)}
             </li>

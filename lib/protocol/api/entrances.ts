@@ -14,6 +14,7 @@ export const mcp = endpoint({
   path: '/mcp',
   summary: 'The Model Context Protocol over Streamable HTTP. It takes an API key, and each tool needs its own scope.',
   scope: ['kb:read', 'ticket:write', 'skills:read'],
+  body: z.unknown().describe('A JSON-RPC message'),
   response: 'application/json',
 });
 

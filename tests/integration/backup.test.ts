@@ -1,0 +1,121 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { sql } from 'drizzle-orm';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { listSequences, listTables } from '@/db/backup-catalog';
+import { rows } from '@/db/client';
+import { runBackup, runRestore } from '@/lib/cli/backup';
+import { openConfiguredDatabase } from '@/lib/platform/platform';
+import { readSettings } from '@/lib/platform/settings';
+import { createTestDatabase, testDatabaseKind } from '../support/database';
+import { startTestRuntime } from '../support/runtime';
+
+const folder = mkdtempSync(join(tmpdir(), 'vouch-backup-'));
+const file = join(folder, 'backup.jsonl.gz');
+const ODD_TEXT = 'How long do refunds take? 退款 \\u0000 \\ "q" \u2028 😀';
+
+let original;
+let waiting;
+let sealed;
+
+/** Runs a command of the CLI in this process, against the given database. */
+async function against(database, command) {
+  vi.stubEnv('DATABASE_URL', database.env.DATABASE_URL);
+  vi.stubEnv('VOUCH_DATA_DIR', database.env.VOUCH_DATA_DIR);
+  vi.spyOn(console, 'log').mockImplementation(() => {});
+  await command().finally(() => vi.unstubAllEnvs());
+}
+
+/** Every row and sequence, read without the backup's own code. */
+async function contentsOf(database) {
+  const { db, close } = await openConfiguredDatabase(readSettings(database.env));
+  const contents = { sequences: await listSequences(db) };
+  await db.transaction(async (tx) => {
+    await tx.execute(sql`set local timezone = 'UTC'`);
+    for (const { name } of await listTables(tx)) {
+      const found = await rows<{ text: string }>(tx, sql.raw(`select whole::text as text from ${name} whole`));
+      contents[name] = found.map(({ text }) => text).sort();
+    }
+  });
+  await close();
+  return contents;
+}
+
+async function emptyDatabase(kind = testDatabaseKind) {
+  const database = await createTestDatabase(kind);
+  onTestFinished(() => database.drop());
+  return database;
+}
+
+beforeAll(async () => {
+  // From the embedded database in both runs of this file, so that one of them is the move to a server.
+  const source = await createTestDatabase('embedded');
+  const app = await startTestRuntime({ database: source });
+  await app.admin.ask(ODD_TEXT);
+  const first = await app.admin.ask('Please open a support ticket: my lamp is broken.', {
+    until: 'approval.requested',
+  });
+  await app.admin.decide('approve', first.id);
+  await app.admin.events(first.id);
+  waiting = await app.admin.ask('Please open a support ticket: my kettle leaks.', { until: 'approval.requested' });
+  sealed = app.runtime.vault.seal('a provider key');
+  await app.runtime.db.execute(sql`select graphile_worker.add_job('later', run_at => now() + interval '1 day')`);
+  await app.stop();
+
+  original = await contentsOf(source);
+  await against(source, () => runBackup(file));
+  await source.drop();
+});
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test('a restored installation has every row, and carries on where the first one stopped', async () => {
+  const target = await emptyDatabase();
+  await against(target, () => runRestore(file, false));
+  expect(await contentsOf(target)).toEqual(original);
+  expect(original['graphile_worker._private_jobs']).not.toEqual([]);
+  expect(statSync(file).mode & 0o077).toBe(0);
+
+  const app = await startTestRuntime({ database: target });
+  try {
+    expect(app.runtime.vault.open(sealed)).toBe('a provider key');
+    await app.admin.decide('approve', waiting.id);
+    expect((await app.admin.events(waiting.id)).at(-1).type).toBe('run.completed');
+    const tickets = (await app.admin.get('/api/tickets')).body.items;
+    expect(new Set(tickets.map((ticket) => ticket.id)).size).toBe(2);
+    expect((await app.admin.ask('How long do refunds take?')).outcome.citations).not.toEqual([]);
+
+    await expect(against(target, () => runRestore(file, true))).rejects.toThrow(
+      /locked by another|is using this database/,
+    );
+    if (target.kind === 'server') await against(target, () => runBackup(join(folder, 'live.gz')));
+  } finally {
+    await app.stop();
+  }
+
+  const used = await contentsOf(target);
+  const cut = join(folder, 'cut.gz');
+  writeFileSync(cut, readFileSync(file).subarray(0, -100));
+  await expect(against(target, () => runRestore(file, false))).rejects.toThrow('--replace');
+  await expect(against(target, () => runRestore(cut, true))).rejects.toThrow('damaged');
+  expect(await contentsOf(target)).toEqual(used);
+
+  await against(target, () => runRestore(file, true));
+  expect(await contentsOf(target)).toEqual(original);
+  if (target.kind === 'server') {
+    const embedded = await emptyDatabase('embedded');
+    await against(embedded, () => runRestore(join(folder, 'live.gz'), false));
+    expect((await contentsOf(embedded))['public.tickets']).toEqual(used['public.tickets']);
+  }
+});
+
+test('a wrong file or folder is refused before anything is created', async () => {
+  const nowhere = { env: { VOUCH_DATA_DIR: join(folder, 'nowhere') } };
+  writeFileSync(join(folder, 'notes.txt'), 'not a backup');
+  await expect(against(nowhere, () => runBackup(join(folder, 'x.gz')))).rejects.toThrow('no installation');
+  await expect(against(nowhere, () => runRestore(join(folder, 'notes.txt'), false))).rejects.toThrow(
+    'not a Vouch backup',
+  );
+  await expect(against(nowhere, () => runRestore(join(folder, 'missing.gz'), false))).rejects.toThrow('cannot be read');
+  expect(existsSync(nowhere.env.VOUCH_DATA_DIR)).toBe(false);
+});
