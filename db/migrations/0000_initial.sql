@@ -54,6 +54,15 @@ CREATE TABLE "sessions" (
 	"expires_at" timestamp (3) with time zone NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "chats" (
+	"owner" text NOT NULL,
+	"chat_id" text NOT NULL,
+	"conversation_id" text NOT NULL,
+	"run_id" text NOT NULL,
+	"message_digest" text NOT NULL,
+	CONSTRAINT "chats_owner_chat_id_pk" PRIMARY KEY("owner","chat_id")
+);
+--> statement-breakpoint
 CREATE TABLE "contacts" (
 	"conversation_id" text PRIMARY KEY NOT NULL,
 	"email" text NOT NULL
@@ -460,6 +469,7 @@ CREATE TABLE "skills" (
 --> statement-breakpoint
 ALTER TABLE "invitations" ADD CONSTRAINT "invitations_member_id_members_id_fk" FOREIGN KEY ("member_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_member_id_members_id_fk" FOREIGN KEY ("member_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "chats" ADD CONSTRAINT "chats_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "contacts" ADD CONSTRAINT "contacts_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "desk_messages" ADD CONSTRAINT "desk_messages_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -493,6 +503,7 @@ ALTER TABLE "events" ADD CONSTRAINT "events_run_id_runs_id_fk" FOREIGN KEY ("run
 ALTER TABLE "runs" ADD CONSTRAINT "runs_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "skill_versions" ADD CONSTRAINT "skill_versions_skill_skills_name_fk" FOREIGN KEY ("skill") REFERENCES "public"."skills"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "limit_counters_expires_at_index" ON "limit_counters" USING btree ("expires_at");--> statement-breakpoint
+CREATE INDEX "chats_conversation_id_index" ON "chats" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "contacts_email_index" ON "contacts" USING btree ("email");--> statement-breakpoint
 CREATE INDEX "deliveries_status_id_index" ON "deliveries" USING btree ("status","id");--> statement-breakpoint
 CREATE INDEX "deliveries_conversation_id_index" ON "deliveries" USING btree ("conversation_id");--> statement-breakpoint
