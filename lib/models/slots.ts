@@ -77,10 +77,14 @@ export function createSlots({ settings, preferences, vault, outbound, db, audit 
       if (environment) return input;
       throw new Problem('invalid_request', "The server's environment names no model provider.");
     }
-    const earlier = [stored[name].get()[role], ...slotName.options.flatMap((other) => Object.values(stored[other].get()))];
+    const earlier = [
+      stored[name].get()[role],
+      ...slotName.options.flatMap((other) => Object.values(stored[other].get())),
+    ];
     const same = earlier.find((other) => other?.provider === input.provider && other.base_url === input.base_url);
     const sealed_key = api_key === undefined ? same?.sealed_key : api_key && vault.seal(api_key);
-    if (!sealed_key && input.provider !== 'compatible') throw new Problem('invalid_request', 'This provider needs an API key.');
+    if (!sealed_key && input.provider !== 'compatible')
+      throw new Problem('invalid_request', 'This provider needs an API key.');
     return { ...input, sealed_key: sealed_key || undefined };
   }
 
@@ -99,6 +103,12 @@ export function createSlots({ settings, preferences, vault, outbound, db, audit 
   return {
     resolve,
     connect,
+    /** Who serves the model of this name. Any model that is in no slot is built in. */
+    providerOf(model: string): string {
+      const inUse = slotName.options.flatMap((name) => Object.values(resolve(name).slot));
+      const name = connect(inUse.find((candidate) => candidate?.model === model))?.provider ?? 'vouch';
+      return name === 'compatible' ? 'openai_compatible' : name;
+    },
     environmentModel: environment?.model ?? null,
     list: () => slotName.options.map(describe),
     clear: (name: SlotName, actor: Principal) => store(name, NOTHING, actor),
@@ -107,9 +117,15 @@ export function createSlots({ settings, preferences, vault, outbound, db, audit 
         throw new Problem('conflict', 'Embeddings are switched off by VOUCH_EMBEDDINGS=off.');
       }
       if (name === 'embedding' && fallback) {
-        throw new Problem('invalid_request', "The embedding slot takes no fallback: two models' vectors cannot be mixed.");
+        throw new Problem(
+          'invalid_request',
+          "The embedding slot takes no fallback: two models' vectors cannot be mixed.",
+        );
       }
-      const slot = { primary: seal(name, primary, 'primary'), fallback: fallback ? seal(name, fallback, 'fallback') : undefined };
+      const slot = {
+        primary: seal(name, primary, 'primary'),
+        fallback: fallback ? seal(name, fallback, 'fallback') : undefined,
+      };
       return store(name, slot, actor);
     },
     test(name: SlotName, role: keyof StoredSlot, input?: ConnectionInput) {

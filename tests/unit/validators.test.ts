@@ -173,6 +173,11 @@ replies('a rejected ticket', { results: [rejected], earlierResults: [ticket] }, 
   ['工单已提交。', 'unperformed_action'],
 ]);
 
+replies('only a failed call', { results: [callOf('look_up', 'There is no such tool.', { status: 'failed' })] }, [
+  ['Something went wrong on our side. A person can help you further.'],
+  ['We ship to every country.', 'no_evidence'],
+]);
+
 replies('other tools', { results: [order, cancelled, callOf('refund_order', 'Timed out.', { status: 'failed' })] }, [
   ['I cancelled order W1001.'],
   ['Your address has been updated.', 'unperformed_action'],

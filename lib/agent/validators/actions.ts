@@ -31,7 +31,8 @@ export function checkActions(words: string, references: Reference[], evidence: E
 }
 
 function performs(call: Call, { action, detail }: Report): boolean {
-  if (!call.writes) return false;
+  // A call that the policy denied never got far enough to say what it does.
+  if (!call.writes && call.status !== 'denied') return false;
   if (detail && !detail.test(`${call.tool.replaceAll('_', ' ')} ${JSON.stringify(call.arguments)}`)) return false;
   if (action.tool.test(call.tool.replaceAll('_', ' '))) return true;
   return call.status === 'completed' && shows(call, { action });

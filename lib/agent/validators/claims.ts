@@ -83,3 +83,14 @@ export function declines(words: string): boolean {
     (clause) => DECLINES.test(clause) || COURTESY.test(clause.trim()) || !STATEMENT.test(clause),
   );
 }
+
+const SETBACK = either(
+  String.raw`\b(?:tickets?|requests?|approv\w+|reject\w*|declin\w+|denied|fail\w*|expired|unable|error|wrong|try again|team|staff|person|human|colleague|agent|no (?:action|change)s?|nothing)\b`,
+  String.raw`\b(?:was|were|could|did|has|have)(?:n't| not)\b`,
+  '工单|申请|请求|批准|审[核批]|拒绝|失败|未能|没能|无法|人工|客服|工作人员|重试|再试',
+);
+
+/** A call that was refused or failed is evidence of that alone: the customer may be told of it, and of what to do next. */
+export function tellsOfSetback(words: string): boolean {
+  return SETBACK.test(words);
+}

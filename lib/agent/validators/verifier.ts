@@ -1,6 +1,6 @@
 import type { CreateVerifier, Violation } from '../verifier';
 import { checkActions } from './actions';
-import { declines, isClaim } from './claims';
+import { declines, isClaim, tellsOfSetback } from './claims';
 import { type Evidence, evidenceOf } from './evidence';
 import { factsIn } from './facts';
 import { citationsIn, createSentenceSplitter, wordsOf } from './sentences';
@@ -12,6 +12,7 @@ const MAX_VIOLATIONS = 5;
 export const createVerifier: CreateVerifier = (situation) => {
   const evidence = evidenceOf(situation);
   const trace = createTracer(evidence);
+  const hadSetback = evidence.calls.some(({ status }) => status !== 'completed');
   const splitter = createSentenceSplitter();
   const violations: Violation[] = [];
   const cited = new Set<number>();
@@ -40,10 +41,11 @@ export const createVerifier: CreateVerifier = (situation) => {
     if (cited.size > 0) uncited = undefined;
     else if (!falseReport) {
       const declining = declines(words);
-      const claim = !declining && isClaim(words);
+      const claim = !declining && isClaim(words) && !(hadSetback && tellsOfSetback(words));
       declined ||= declining;
       claimed ||= claim;
-      if (claim && !hasAnything(evidence)) fail('no_evidence', 'Nothing in this conversation supports this sentence.');
+      if (claim && evidence.passages.length + evidence.records.length === 0)
+        fail('no_evidence', 'Nothing in this conversation supports this sentence.');
       else if (fromKnowledge || (claim && drawsOnKnowledge(words, evidence))) uncited ??= sentence;
     }
     if (fault) fail(fault.code, fault.message);
@@ -81,21 +83,18 @@ export const createVerifier: CreateVerifier = (situation) => {
   };
 };
 
-/** A call that was refused or failed counts: the customer has to be told of it. */
-function hasAnything({ passages, records, calls }: Evidence): boolean {
-  return passages.length > 0 || records.length > 0 || calls.some(({ thisTurn }) => thisTurn);
-}
-
-/** With both passages and tool calls at hand, a claim is taken to come from whichever shares more of its words. */
-function drawsOnKnowledge(words: string, { passages, calls, customer }: Evidence): boolean {
+/** With both passages and tool results at hand, a claim is taken to come from whichever shares more of its words. */
+function drawsOnKnowledge(words: string, { passages, records, customer }: Evidence): boolean {
   if (passages.length === 0) return false;
-  if (calls.length === 0) return true;
+  if (records.length === 0) return true;
   const terms = termsIn(words);
   const inPassages = terms.filter((term) => passages.some((passage) => passage.hasTerm(term))).length;
-  const inCalls = terms.filter((term) => calls.some((call) => call.tool.includes(term) || call.output.hasTerm(term)));
-  if (!calls.some(({ thisTurn }) => thisTurn)) return inCalls.length === 0 || inPassages > 2 * inCalls.length;
+  const inRecords = terms.filter((term) =>
+    records.some(({ tool, output }) => tool.includes(term) || output.hasTerm(term)),
+  );
+  if (!records.some(({ thisTurn }) => thisTurn)) return inRecords.length === 0 || inPassages > 2 * inRecords.length;
   const news = terms.filter((term) => !customer.hasTerm(term)).length;
-  return inCalls.length === 0 && news >= 5 && inPassages >= 0.8 * terms.length;
+  return inRecords.length === 0 && news >= 5 && inPassages >= 0.8 * terms.length;
 }
 
 function describeCitable({ citable }: Evidence): string {
