@@ -16,12 +16,9 @@ export function mergeEntries(shown: Entry[], page: Entry[]): Entry[] {
     const stale = current && isTurn(current) && isTurn(entry) && !isUnfinished(current) && isUnfinished(entry);
     if (!stale) merged.set(entry.id, entry);
   }
-  // The server's order decides between entries of the same instant. A turn that it has not dated yet goes last.
-  const position = new Map(page.map((entry, index) => [entry.id, index]));
+  // A turn that the server has not dated yet goes last. The sort is stable, so such turns keep their order.
   const time = (entry: Entry) => Date.parse(entry.at) || Number.MAX_SAFE_INTEGER;
-  return [...merged.values()].sort(
-    (a, b) => time(a) - time(b) || (position.get(a.id) ?? 0) - (position.get(b.id) ?? 0),
-  );
+  return [...merged.values()].sort((a, b) => time(a) - time(b));
 }
 
 /** A turn that the server has accepted and not yet listed. */

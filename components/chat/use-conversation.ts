@@ -93,7 +93,8 @@ export function useConversation(initial: Transcript | null) {
       writes.current.conversationId = run.conversation_id;
       setTranscript((shown) => {
         const current = shown.id === run.conversation_id ? shown : { ...blank, id: run.conversation_id };
-        return { ...current, entries: mergeEntries([acceptedTurn(run.id, text)], current.entries) };
+        const listed = current.entries.some((entry) => entry.id === run.id);
+        return listed ? current : { ...current, entries: [...current.entries, acceptedTurn(run.id, text)] };
       });
       settle(key);
     }).catch((error: ApiError) => {

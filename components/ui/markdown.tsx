@@ -5,6 +5,9 @@ import { createElement, Fragment, type ReactNode } from 'react';
 /** Draws a run of plain text; the chat uses it to turn `[1]` into a citation. */
 type RenderText = (text: string) => ReactNode;
 
+/** Quotes or lists nested this deep would overflow the parser's stack, so such a text is shown as it is. */
+const DEEP_NESTING = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){100}/m;
+
 interface MarkdownProps {
   children: string;
   renderText?: RenderText;
@@ -21,6 +24,7 @@ export function Markdown({ children, renderText = (text) => text, className = ''
 
 /** Calls `renderText` for each run of text, in reading order, before it returns. */
 export function renderMarkdown(source: string, renderText: RenderText): ReactNode {
+  if (DEEP_NESTING.test(source)) return <p className="whitespace-pre-wrap">{renderText(source)}</p>;
   return renderAll(new Lexer({ gfm: true, breaks: true }).lex(source), renderText);
 }
 

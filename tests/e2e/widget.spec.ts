@@ -1,0 +1,123 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { SignJWT } from 'jose';
+import { test as base, expect, expectAccessible, say } from '../support/browser';
+
+const REFUNDS = 'How long do I have to ask for a refund?';
+
+/** A shop on another site (localhost, where Vouch is on 127.0.0.1), with hostile styles and a strict policy. */
+const test = base.extend<{ shop: string }>({
+  shop: async ({ product }, use) => {
+    const server = createServer((request, response) => {
+      if (request.url === '/shop.css') return response.end('button, iframe, vouch-widget { display: none !important }');
+      response.writeHead(200, {
+        'content-type': 'text/html',
+        'content-security-policy': `default-src 'self' ${product.url}; require-trusted-types-for 'script'`,
+      });
+      const embed =
+        request.url === '/frame'
+          ? `<iframe src="${product.url}/widget"></iframe>`
+          : `<script src="${product.url}/widget.js" async></script>`;
+      response.end(
+        `<!doctype html><html lang="en"><title>Shop</title><link rel="stylesheet" href="/shop.css">${embed}`,
+      );
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    await use(`http://localhost:${(server.address() as AddressInfo).port}`);
+    server.close().closeAllConnections();
+    await product.admin.put('/api/settings/widget', {});
+  },
+});
+
+test('the operator sets the widget up, and it keeps a conversation on their site with no cookie', async ({
+  staff,
+  customer,
+  product,
+  shop,
+}) => {
+  await staff.goto('/console/settings/widget');
+  const preview = staff.frameLocator('iframe');
+  await staff.getByLabel('Name').fill('Fernway help');
+  await staff.getByLabel('Colour').fill('#ffd400');
+  await staff.getByLabel('Greeting').fill('Welcome to Fernway');
+  await staff.getByLabel('Suggested questions').fill(`${REFUNDS}\n`);
+  await expect(preview.getByRole('heading', { name: 'Welcome to Fernway' })).toBeVisible();
+  await expect(staff.getByText(`<script src="${product.url}/widget.js" async></script>`)).toBeVisible();
+  await staff.getByLabel('Allowed sites').fill(shop);
+  await staff.getByRole('button', { name: 'Save' }).click();
+  await expect(staff.getByText('Widget saved').first()).toBeVisible();
+
+  const loaded: string[] = [];
+  customer.on(
+    'request',
+    (request) => request.url().startsWith(product.url) && loaded.push(new URL(request.url()).pathname),
+  );
+  await customer.goto(shop);
+  const launcher = customer.getByRole('button', { name: 'Support chat' });
+  await expect(launcher).toHaveCSS('background-color', 'rgb(255, 212, 0)');
+  expect(loaded).toEqual(['/widget.js', '/api/widget']);
+
+  await launcher.click();
+  const chat = customer.frameLocator('iframe');
+  await expect(chat.getByRole('heading', { name: 'Fernway help' })).toBeVisible();
+  await expect(chat.getByText('AI assistant')).toBeVisible();
+  await expect(chat.getByRole('button', { name: 'Talk to a person' })).toBeVisible();
+  await chat.getByRole('button', { name: REFUNDS }).click();
+  await expect(chat.getByRole('list', { name: 'Sources' })).toBeVisible();
+  await expectAccessible(customer);
+
+  await customer.goto(`${shop}/another-page`);
+  await expect(chat.getByRole('list', { name: 'Sources' })).toBeVisible();
+  expect(await customer.context().cookies()).toEqual([]);
+  expect(await chat.locator('body').evaluate(() => localStorage.length)).toBe(0);
+
+  await chat.getByRole('textbox', { name: 'Message' }).press('Escape');
+  await expect(launcher).toHaveAttribute('aria-expanded', 'false');
+  await expect(launcher).toBeFocused();
+});
+
+test('a site that is not allowed gets neither the button nor the frame', async ({ customer, shop }) => {
+  const logged = (text: string) => customer.waitForEvent('console', (message) => message.text().includes(text));
+  await Promise.all([logged(`does not allow ${shop}`), customer.goto(shop)]);
+  await expect(customer.locator('vouch-widget')).toHaveCount(0);
+  await Promise.all([logged('frame-ancestors'), customer.goto(`${shop}/frame`)]);
+});
+
+test("after a switch from user A to user B, B gets replies and none of A's history", async ({
+  customer,
+  product,
+  shop,
+}) => {
+  await product.admin.put('/api/settings/widget', { allowed_origins: [shop] });
+  const { secret } = (await product.admin.post('/api/customer-secret')).body;
+  const sign = (sub: string, expires = '5m') =>
+    new SignJWT({})
+      .setProtectedHeader({ alg: 'HS256' })
+      .setSubject(sub)
+      .setExpirationTime(expires)
+      .sign(Buffer.from(secret));
+  const identify = (token: string | null) => customer.evaluate((given) => (window as any).Vouch.identify(given), token);
+  const chat = customer.frameLocator('iframe');
+  const greeting = chat.getByRole('heading', { name: 'How can I help?' });
+
+  await customer.goto(shop);
+  await customer.getByRole('button', { name: 'Support chat' }).click();
+  await identify(await sign('user-a'));
+  await say(chat, 'Can Alice get a refund?');
+  await expect(chat.getByText('You: Can Alice')).toBeVisible();
+
+  await identify(await sign('user-b'));
+  await expect(greeting).toBeVisible();
+  await say(chat, 'How much does shipping cost?');
+  await expect(chat.getByRole('list', { name: 'Sources' })).toBeVisible();
+  await expect(chat.getByText('Alice')).toHaveCount(0);
+
+  await identify(null);
+  await expect(greeting).toBeVisible();
+
+  // A comes back with a token that has expired, so the widget asks the page for another.
+  const tokens = [await sign('user-a', '-1h'), await sign('user-a')];
+  await customer.evaluate((given) => (window as any).Vouch.identify(() => given.shift()), tokens);
+  await expect(chat.getByText('You: Can Alice')).toBeVisible();
+});
