@@ -8,6 +8,7 @@ import { Problem } from '@/lib/protocol/errors';
 import type { FileRow, ImportContext, ImportRow } from './context';
 import { noteArticles } from './origins';
 import type { ParsedArticle } from './parsed';
+import { ParserCrash } from './parser';
 import { slices } from './slices';
 
 const MAX_ATTEMPTS = 4;
@@ -47,7 +48,8 @@ export async function settle(
       await update(db, file, { attempts: file.attempts });
       throw err;
     }
-    if (!isKnown) log.error({ err, import: file.importId }, 'A file could not be imported');
+    if (!isKnown || err instanceof ParserCrash)
+      log.warn({ err, import: file.importId }, 'A file could not be imported');
     result = { status: 'failed', message: isKnown ? err.message : 'It could not be saved. The log has the details.' };
   }
   await update(db, file, { ...result, message: result.message ? storable(result.message) : null });

@@ -10,6 +10,9 @@ export type ParserReply = Parsed | { refused: string };
 const IDLE_MS = 20_000;
 const MEMORY_MB = 1536;
 
+/** The thread ended or was ended. The fault may be ours rather than the file's, so it is worth logging. */
+export class ParserCrash extends FileError {}
+
 export type Parser = ReturnType<typeof createParser>;
 
 /** Parses files one at a time in a thread, so that a slow or hostile file neither holds up chat nor ends the process. */
@@ -43,7 +46,7 @@ export function createParser(timeoutMs = importLimits.secondsToRead * 1000) {
       const reason = timeout.aborted
         ? `took more than ${timeoutMs / 1000} s to read`
         : 'is too complex or damaged to read';
-      throw new FileError(`The file ${reason}. Split it, or save it again.`, { cause });
+      throw new ParserCrash(`The file ${reason}. Split it, or save it again.`, { cause });
     }
   }
 

@@ -1,0 +1,37 @@
+'use client';
+
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { KNOWLEDGE } from '@/components/knowledge/links';
+import { ModeBadge } from '@/components/knowledge/status';
+import { ButtonLink } from '@/components/ui/button';
+import { PageHeader } from '@/components/ui/page';
+import { LinkTabs } from '@/components/ui/tabs';
+
+const links = [
+  { href: KNOWLEDGE, label: 'Articles' },
+  { href: `${KNOWLEDGE}/imports`, label: 'Import' },
+  { href: `${KNOWLEDGE}/sites`, label: 'Sites' },
+  { href: `${KNOWLEDGE}/workbench`, label: 'Workbench' },
+  { href: `${KNOWLEDGE}/refused`, label: 'Refused questions' },
+  { href: `${KNOWLEDGE}/recall`, label: 'Answer recall' },
+];
+
+export default function KnowledgeLayout({ children }: { children: ReactNode }) {
+  return (
+    <>
+      <PageHeader
+        title="Knowledge"
+        description="The agent answers from these articles, and from nothing else."
+        badge={<ModeBadge />}
+        actions={
+          <ButtonLink href={`${KNOWLEDGE}/new`} icon={Plus}>
+            New article
+          </ButtonLink>
+        }
+      />
+      <LinkTabs label="Knowledge" links={links} />
+      {children}
+    </>
+  );
+}

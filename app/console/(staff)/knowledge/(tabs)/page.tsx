@@ -1,0 +1,7 @@
+'use client';
+
+import { ArticleList } from '@/components/knowledge/article-list';
+
+export default function ArticlesPage() {
+  return <ArticleList />;
+}

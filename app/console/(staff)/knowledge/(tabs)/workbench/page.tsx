@@ -1,0 +1,7 @@
+'use client';
+
+import { Workbench } from '@/components/knowledge/workbench';
+
+export default function WorkbenchPage() {
+  return <Workbench />;
+}

@@ -1,0 +1,7 @@
+'use client';
+
+import { RecallView } from '@/components/knowledge/recall-view';
+
+export default function RecallPage() {
+  return <RecallView />;
+}

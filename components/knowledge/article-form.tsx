@@ -1,0 +1,85 @@
+import { Eye, Pencil } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Actions, Field, Form, Input, Select, Textarea } from '@/components/ui/form';
+import { Markdown } from '@/components/ui/markdown';
+import { Notice } from '@/components/ui/states';
+import { type Article, articleLimits, type Visibility } from '@/lib/protocol/api/knowledge';
+
+export type Draft = Pick<Article, 'title' | 'markdown' | 'visibility'>;
+
+interface ArticleFormProps {
+  initial: Draft;
+  onSave: (draft: Draft) => unknown;
+  saving: { pending: boolean; error?: Error };
+}
+
+export function ArticleForm({ initial, onSave, saving }: ArticleFormProps) {
+  const [draft, setDraft] = useState<Draft>({
+    title: initial.title,
+    markdown: initial.markdown,
+    visibility: initial.visibility,
+  });
+  const [previewing, setPreviewing] = useState(false);
+  const change = (fields: Partial<Draft>) => setDraft({ ...draft, ...fields });
+  const changed = (['title', 'markdown', 'visibility'] as const).some((field) => draft[field] !== initial[field]);
+
+  useEffect(() => {
+    if (!changed) return;
+    const warn = (event: Event) => event.preventDefault();
+    addEventListener('beforeunload', warn);
+    return () => removeEventListener('beforeunload', warn);
+  }, [changed]);
+
+  return (
+    <Form onSubmit={() => onSave(draft)}>
+      <div className="grid gap-4 md:grid-cols-[1fr_17rem]">
+        <Field label="Title">
+          <Input
+            required
+            maxLength={articleLimits.title}
+            value={draft.title}
+            onChange={({ target }) => change({ title: target.value })}
+          />
+        </Field>
+        <Field label="Visibility">
+          <Select
+            value={draft.visibility}
+            onChange={({ target }) => change({ visibility: target.value as Visibility })}
+          >
+            <option value="public">Public: quoted to customers</option>
+            <option value="internal">Internal: for staff only</option>
+          </Select>
+        </Field>
+      </div>
+      {previewing ? (
+        <Card className="min-h-64 overflow-x-auto">
+          <Markdown>{draft.markdown}</Markdown>
+        </Card>
+      ) : (
+        <Field
+          label="Text"
+          hint="Markdown. The agent cites one section at a time, so give each topic a heading: ## Returns"
+        >
+          <Textarea
+            required
+            rows={18}
+            className="font-mono"
+            value={draft.markdown}
+            onChange={({ target }) => change({ markdown: target.value })}
+          />
+        </Field>
+      )}
+      {saving.error && <Notice tone="danger">{saving.error.message}</Notice>}
+      <Actions>
+        <Button icon={previewing ? Pencil : Eye} onClick={() => setPreviewing(!previewing)}>
+          {previewing ? 'Edit' : 'Preview'}
+        </Button>
+        <Button type="submit" variant="primary" disabled={!changed} loading={saving.pending}>
+          Save article
+        </Button>
+      </Actions>
+    </Form>
+  );
+}
