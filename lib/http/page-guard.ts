@@ -18,7 +18,7 @@ const PUBLIC_PAGES = [
   /^\/catalogue(?:\/[^/]+)?$/,
   /^\/reference$/,
   /^\/console\/(?:sign-in|join)$/,
-  /^\/(?:_next\/static\/.+|icon\.svg|favicon\.ico|robots\.txt)$/,
+  /^\/(?:icon\.svg|favicon\.ico|robots\.txt)$/,
 ];
 
 const NEXT_AUTH_ACTIONS =
@@ -34,7 +34,9 @@ export async function guardPage(
   const headers = new Headers(request.headers as Record<string, string>);
   const { pathname, search } = new URL(`http://host/${request.url?.replace(/^\//, '')}`);
   const ancestors = pathname === WIDGET_FRAME ? ["'self'", ...runtime.widget.allowedOrigins()] : [];
-  for (const [name, value] of Object.entries(pageHeaders(headers, ancestors))) response.setHeader(name, value);
+  const security = pageHeaders(pathname, headers, ancestors);
+  for (const [name, value] of Object.entries(security)) response.setHeader(name, value);
+  request.headers['content-security-policy'] = security['content-security-policy'];
 
   try {
     if (pathname.startsWith('/api/auth/')) return prepareSignIn(runtime, request, headers, pathname);
@@ -48,10 +50,13 @@ export async function guardPage(
     return false;
   }
 
+  if (pathname.startsWith('/_next/static/')) return true;
+  // Next would let a shared cache keep a prerendered page for a year, with its policy and past this guard.
+  response.setHeader('cache-control', 'private, no-cache');
   if (PUBLIC_PAGES.some((page) => page.test(pathname))) return true;
   if (await memberOfCookie(runtime, readCookie(runtime, headers, 'session'))) return true;
   const location = `${SIGN_IN_PAGE}?${new URLSearchParams({ next: pathname + search })}`;
-  response.writeHead(307, { location, 'cache-control': 'no-store' }).end();
+  response.writeHead(307, { location }).end();
   return false;
 }
 
@@ -76,6 +81,8 @@ function prepareSignIn(runtime: Runtime, request: IncomingMessage, headers: Head
     memberOf: (session) => memberOfSession(db, session),
     signOut: (session) => endSession(db, session),
     refusal: (error) => problemResponse(error, log),
+    staleForm: () =>
+      problemResponse(new Problem('forbidden', 'Allow cookies for this site, and reload the page.'), log),
   };
   return true;
 }

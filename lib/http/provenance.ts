@@ -16,7 +16,7 @@ export function callerAddress(
   const given = [withoutPort, socketAddress].find((text) => ipaddr.isValid(text));
   if (!given) return 'unknown';
   const address = ipaddr.process(given);
-  return address instanceof ipaddr.IPv6 ? `${address.parts.slice(0, 4).join(':')}/64` : address.toString();
+  return String(address instanceof ipaddr.IPv6 ? new ipaddr.IPv6(address.parts.fill(0, 4)) : address);
 }
 
 const hostOf = (url: string | undefined) => (url && URL.canParse(url) ? new URL(url).host : undefined);

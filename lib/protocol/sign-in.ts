@@ -23,6 +23,8 @@ export interface SignInBridge {
   memberOf(session: string): Promise<Principal | undefined>;
   signOut(session: string): Promise<void>;
   refusal(error: unknown): Response;
+  /** The answer when next-auth's own cookies are missing or do not match the form. */
+  staleForm(): Response;
 }
 
 declare global {

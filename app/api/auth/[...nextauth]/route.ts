@@ -1,5 +1,5 @@
 import type { NextRequest } from 'next/server';
-import NextAuth from 'next-auth';
+import NextAuth, { AuthError } from 'next-auth';
 import Credentials from 'next-auth/providers/credentials';
 import { ADDRESS_HEADER, SIGN_IN_PAGE } from '@/lib/protocol/sign-in';
 
@@ -21,7 +21,12 @@ async function handle(request: NextRequest): Promise<Response> {
       callbackUrl: { name: 'vouch_callback' },
     },
     pages: { signIn: SIGN_IN_PAGE, error: SIGN_IN_PAGE },
-    logger: { error() {} },
+    logger: {
+      error(error) {
+        const isStaleForm = error instanceof AuthError && ['MissingCSRF', 'InvalidCallbackUrl'].includes(error.type);
+        if (isStaleForm) refusal = vouch.staleForm();
+      },
+    },
     providers: [
       Credentials({
         credentials: { email: {}, password: {} },
