@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import { formatName } from '@/components/ui/format';
+import type { Reply } from '@/lib/protocol/api/evals';
+
+interface Props {
+  title: ReactNode;
+  reply: Reply;
+  failures?: string[];
+}
+
+/** One side of a comparison. */
+export function ReplyCard({ title, reply, failures = [] }: Props) {
+  const facts = [
+    reply.kind ? formatName(reply.kind) : 'No reply',
+    reply.cited.length > 0 && `cited ${reply.cited.join(', ')}`,
+    reply.calls.length > 0 && `called ${reply.calls.map((call) => call.tool).join(', ')}`,
+    reply.needs_human && reply.kind !== 'handed_off' && 'asked for a person',
+  ];
+  return (
+    <div className="wrap-anywhere grid min-w-0 content-start gap-1 rounded-lg bg-subtle px-3 py-2">
+      <p className="text-muted text-xs">
+        <span className="font-medium text-foreground">{title}</span> · {facts.filter(Boolean).join(' · ')}
+      </p>
+      <p className="whitespace-pre-wrap">{reply.text}</p>
+      {failures.length > 0 && <p className="font-medium text-danger text-xs">{failures.join(' ')}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,150 @@
+'use client';
+
+import { FilePlus, Trash2 } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { useEffect, useState } from 'react';
+import useSWR from 'swr';
+import { call } from '@/components/api/client';
+import { useAction } from '@/components/api/hooks';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Code } from '@/components/ui/code';
+import { Dialog } from '@/components/ui/dialog';
+import { Actions, Field, Form, Input, Textarea } from '@/components/ui/form';
+import { Notice } from '@/components/ui/states';
+import { Tabs } from '@/components/ui/tabs';
+import { checkDraft, type getVersion, saveDraft } from '@/lib/protocol/api/skills';
+import type { ResponseOf } from '@/lib/protocol/endpoint';
+import { versionHref } from './labels';
+import { SettingsGuide } from './settings-guide';
+
+const SKILL_MD = 'SKILL.md';
+const MANIFEST = 'skill.web.json';
+const PAUSE_MS = 300;
+
+type Edits = Record<string, string | null>;
+
+/** The server's verdict on the edits, asked for whenever typing pauses. */
+function useChecked(name: string, based_on: string, edits: Edits) {
+  const [settled, settle] = useState(edits);
+  useEffect(() => {
+    const timer = setTimeout(() => settle(edits), PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [edits]);
+  const check = () => call(checkDraft, { params: { name }, body: { based_on, files: settled } });
+  const { data } = useSWR([checkDraft.path, name, based_on, settled], check, { keepPreviousData: true });
+  return data ?? { problems: [], warnings: [] };
+}
+
+function AddFile({ onAdd }: { onAdd: (path: string) => void }) {
+  const [open, setOpen] = useState(false);
+  const add = (form: FormData) => {
+    onAdd(String(form.get('path')).trim());
+    setOpen(false);
+  };
+  return (
+    <Dialog title="Add a file" open={open} onOpenChange={setOpen} trigger={<Button icon={FilePlus}>Add file</Button>}>
+      <Form onSubmit={add}>
+        <Field label="Path" hint="The agent reads a file under references/ only when it needs it.">
+          <Input name="path" required maxLength={240} placeholder="references/tone.md" />
+        </Field>
+        <Actions>
+          <Button type="submit" variant="primary">
+            Add
+          </Button>
+        </Actions>
+      </Form>
+    </Dialog>
+  );
+}
+
+interface Props {
+  name: string;
+  base: ResponseOf<typeof getVersion>;
+  quoting: boolean;
+}
+
+export function Editor({ name, base, quoting }: Props) {
+  const router = useRouter();
+  const [edits, setEdits] = useState<Edits>({});
+  const [path, setPath] = useState(SKILL_MD);
+  const [note, setNote] = useState('');
+  const { problems, warnings } = useChecked(name, base.version, edits);
+  const save = useAction(saveDraft, {
+    success: 'Draft saved',
+    onSuccess: ({ version }) => router.push(versionHref(name, version)),
+  });
+
+  const stored = base.files.flatMap((file) => (file.text === null ? [] : [[file.path, file.text] as const]));
+  const files = new Map<string, string | null>([[SKILL_MD, ''], [MANIFEST, ''], ...stored, ...Object.entries(edits)]);
+  const tabs = [...files].flatMap(([value, text]) => (text === null ? [] : { value, label: value }));
+  const edit = (file: string, text: string | null) => setEdits({ ...edits, [file]: text });
+  const isDirty = Object.keys(edits).length > 0;
+
+  useEffect(() => {
+    if (!isDirty) return;
+    const warn = (event: Event) => event.preventDefault();
+    addEventListener('beforeunload', warn);
+    return () => removeEventListener('beforeunload', warn);
+  }, [isDirty]);
+
+  function addFile(added: string) {
+    edit(added, files.get(added) ?? '');
+    setPath(added);
+  }
+
+  function removeFile() {
+    edit(path, null);
+    setPath(SKILL_MD);
+  }
+
+  return (
+    <>
+      {quoting && (
+        <Notice title="No model is connected, so the quoting model runs this skill">
+          It cannot follow instructions or read references. Of <Code>{MANIFEST}</Code>, <Code>tools</Code>,{' '}
+          <Code>retrieval</Code> and <Code>hand_over</Code> change its replies.
+        </Notice>
+      )}
+      <Tabs label="Files" tabs={tabs} value={path} onChange={setPath}>
+        <Textarea
+          key={path}
+          aria-label={`Text of ${path}`}
+          aria-invalid={problems.some((problem) => problem.path === path)}
+          rows={22}
+          spellCheck={false}
+          className="font-mono text-xs/5"
+          value={files.get(path) ?? ''}
+          onChange={(event) => edit(path, event.target.value)}
+        />
+        {path === MANIFEST && <SettingsGuide />}
+      </Tabs>
+      {[...problems, ...warnings].map((each) => (
+        <Notice key={each.path + each.message} tone={problems.includes(each) ? 'danger' : 'warning'} title={each.path}>
+          {each.message}
+        </Notice>
+      ))}
+      <Field label="What changed, and why">
+        <Input maxLength={2000} value={note} onChange={(event) => setNote(event.target.value)} />
+      </Field>
+      <Actions>
+        <div className="mr-auto flex gap-2">
+          <AddFile onAdd={addFile} />
+          {path !== SKILL_MD && path !== MANIFEST && (
+            <Button variant="danger" icon={Trash2} onClick={removeFile}>
+              Remove file
+            </Button>
+          )}
+        </div>
+        <ButtonLink href={versionHref(name, base.version)}>Cancel</ButtonLink>
+        <Button
+          variant="primary"
+          disabled={problems.length > 0}
+          loading={save.pending}
+          onClick={() => save.run({ params: { name }, body: { based_on: base.version, files: edits, note } })}
+        >
+          Save draft
+        </Button>
+      </Actions>
+    </>
+  );
+}

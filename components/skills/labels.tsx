@@ -1,0 +1,35 @@
+import { Badge, type Tone } from '@/components/ui/badge';
+import type { getSkill, VersionOrigin, VersionStatus, VersionSummary } from '@/lib/protocol/api/skills';
+import type { ResponseOf } from '@/lib/protocol/endpoint';
+
+export type Skill = ResponseOf<typeof getSkill>;
+
+const statuses: Record<VersionStatus, [string, Tone]> = {
+  draft: ['Draft', 'neutral'],
+  evaluating: ['Evaluating', 'accent'],
+  candidate: ['Candidate', 'warning'],
+  published: ['Published', 'success'],
+  deprecated: ['Replaced', 'neutral'],
+  quarantine: ['Quarantined', 'danger'],
+};
+
+export function StatusBadge({ skill, version }: { skill: Skill; version: VersionSummary }) {
+  if (skill.canary?.version === version.version) return <Badge tone="accent">Canary, {skill.canary.share}%</Badge>;
+  if (version.status === 'draft' && version.evaluation) return <Badge tone="danger">Failed</Badge>;
+  if (version.status === 'candidate' && version.approved_by) return <Badge tone="warning">Approved</Badge>;
+  const [label, tone] = statuses[version.status];
+  return <Badge tone={tone}>{label}</Badge>;
+}
+
+export function authorOf({ origin, created_by }: VersionSummary): string {
+  const authors: Record<VersionOrigin, string> = {
+    shipped: 'Shipped with Vouch',
+    optimizer: 'Proposed by the optimizer',
+    editor: `Edited by ${created_by}`,
+    upload: `Uploaded by ${created_by}`,
+  };
+  return authors[origin];
+}
+
+export const versionHref = (name: string, version: string) =>
+  `/console/skills/${name}?${new URLSearchParams({ version })}`;

@@ -1,0 +1,99 @@
+'use client';
+
+import { Pencil } from 'lucide-react';
+import Link from 'next/link';
+import { useApi, usePagedApi } from '@/components/api/hooks';
+import { CaseList } from '@/components/evals/case-list';
+import { OptimizeButton, OptimizerNotice } from '@/components/evals/optimizer';
+import { Traffic } from '@/components/evals/traffic';
+import { Badge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
+import { cn } from '@/components/ui/cn';
+import { PageHeader } from '@/components/ui/page';
+import { RelativeTime } from '@/components/ui/relative-time';
+import { Loaded, Paged } from '@/components/ui/states';
+import { Tabs } from '@/components/ui/tabs';
+import { useFilters } from '@/components/ui/use-filters';
+import { getVersion, listVersions } from '@/lib/protocol/api/skills';
+import { Access } from './access';
+import { History } from './history';
+import { type Skill, StatusBadge, versionHref } from './labels';
+import { UploadSkill } from './upload-skill';
+import { VersionView } from './version-view';
+
+const tabs = [
+  { value: 'versions', label: 'Versions' },
+  { value: 'cases', label: 'Cases' },
+  { value: 'access', label: 'Access' },
+] as const;
+
+export function SkillView({ skill }: { skill: Skill }) {
+  const { name, published_version: published } = skill;
+  const [filters, setFilters] = useFilters({ tab: 'versions', version: '' });
+  const list = usePagedApi(listVersions, { params: { name }, query: { limit: 12 } }, { live: ['skills'] });
+  const version = filters.version || list.data?.[0]?.version;
+  const selected = useApi(getVersion, version ? { params: { name, version } } : null, { live: ['skills'] });
+  const versions = (list.data ?? []).map((each) => each.version);
+
+  return (
+    <>
+      <PageHeader
+        title={name}
+        description={<p className="line-clamp-2">{skill.description}</p>}
+        back={{ href: '/console/skills', label: 'Skills' }}
+        badge={published ? <Badge tone="success">Serving {published}</Badge> : <Badge>Not published</Badge>}
+        actions={
+          <>
+            <UploadSkill />
+            {published && <OptimizeButton name={name} />}
+            <ButtonLink icon={Pencil} href={`/console/skills/${name}/edit?from=${version ?? ''}`}>
+              Edit
+            </ButtonLink>
+          </>
+        }
+      />
+      <OptimizerNotice name={name} shown={version} />
+      <Tabs label="Skill" tabs={tabs} value={filters.tab} onChange={(tab) => setFilters({ tab })}>
+        {filters.tab === 'cases' && <CaseList name={name} />}
+        {filters.tab === 'access' && <Access skill={skill} />}
+        {filters.tab === 'versions' && (
+          <div className="grid items-start gap-6 lg:grid-cols-[13rem_minmax(0,1fr)]">
+            <nav aria-label="Versions" className="flex gap-1 overflow-x-auto lg:sticky lg:top-4 lg:flex-col">
+              <Paged list={list} empty={null}>
+                {(items) =>
+                  items.map((each) => (
+                    <Link
+                      key={each.version}
+                      href={versionHref(name, each.version)}
+                      scroll={false}
+                      aria-current={each.version === version ? 'true' : undefined}
+                      className={cn(
+                        'grid shrink-0 gap-0.5 rounded-lg border px-3 py-2 -outline-offset-2',
+                        each.version === version ? 'bg-surface shadow-card' : 'border-transparent hover:bg-subtle',
+                      )}
+                    >
+                      <span className="flex items-center justify-between gap-3">
+                        <span className="truncate font-medium tabular-nums">{each.version}</span>
+                        <StatusBadge skill={skill} version={each} />
+                      </span>
+                      <span className="text-muted text-xs">
+                        <RelativeTime time={each.created_at} />
+                      </span>
+                    </Link>
+                  ))
+                }
+              </Paged>
+            </nav>
+            <div className="flex min-w-0 flex-col gap-8">
+              <Loaded query={selected}>
+                {(loaded) => <VersionView key={loaded.version} skill={skill} version={loaded} versions={versions} />}
+              </Loaded>
+              <Traffic skill={skill} />
+              <History name={name} />
+            </div>
+          </div>
+        )}
+      </Tabs>
+    </>
+  );
+}
