@@ -5,6 +5,7 @@ import { useState } from 'react';
 import type { z } from 'zod';
 import { urlOf } from '@/components/api/client';
 import { useAction } from '@/components/api/hooks';
+import { MakeCase } from '@/components/evals/make-case';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { formatCount } from '@/components/ui/format';
@@ -45,6 +46,7 @@ export function RunView({ run }: { run: Run }) {
           Stop
         </Button>
       )}
+      <MakeCase run={run} />
       <ButtonLink icon={Download} href={urlOf(exportRun, { params })} download={`${run.id}.jsonl`}>
         Export JSONL
       </ButtonLink>

@@ -49,6 +49,7 @@ export function LinkTabs({ label, links }: { label: string; links: readonly { hr
         <Link
           key={link.href}
           href={link.href}
+          ref={link === current ? reveal : undefined}
           aria-current={link === current ? 'page' : undefined}
           data-state={link === current ? 'active' : undefined}
           className={tab}
@@ -58,6 +59,11 @@ export function LinkTabs({ label, links }: { label: string; links: readonly { hr
       ))}
     </nav>
   );
+}
+
+/** On a phone the strip scrolls, and the current tab can be beyond its edge. */
+function reveal(link: HTMLElement | null) {
+  link?.scrollIntoView({ block: 'nearest', inline: 'center' });
 }
 
 export function currentLink<Item extends { href: string }>(path: string, links: readonly Item[]): Item | undefined {
