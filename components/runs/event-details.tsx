@@ -1,5 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { articleHref } from '@/components/knowledge/links';
 import { Badge } from '@/components/ui/badge';
 import { Code, CodeBlock } from '@/components/ui/code';
 import { Disclosure } from '@/components/ui/disclosure';
@@ -45,7 +46,6 @@ export function Failure({ error, detail }: { error: RunError; detail?: string })
 }
 
 const score = (value: number) => value.toFixed(2);
-const articleHref = (id: string) => `/console/knowledge/articles/${encodeURIComponent(id)}`;
 
 export function Retrieved({ event: { gate, payload } }: { event: EventOf<'retrieval.completed'> }) {
   return (
