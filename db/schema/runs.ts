@@ -30,7 +30,7 @@ export const conversations = pgTable(
     updatedAt: createdAt(),
     erasedAt: moment(),
   },
-  (table) => [index().on(table.owner, table.id)],
+  (table) => [index().on(table.owner, table.id), index().on(table.createdAt)],
 );
 
 export const conversationId = () =>

@@ -1,5 +1,14 @@
 import { type EventOf, isTerminal, type RunEvent, type TerminalEvent, type Usage } from '@/lib/protocol/events';
-import type { Gate, HandOverReason, NumberedPassage, Outcome, RunStatus, ToolEffect } from '@/lib/protocol/run';
+import type {
+  Gate,
+  HandOverReason,
+  Language,
+  NumberedPassage,
+  Outcome,
+  RunStatus,
+  ToolEffect,
+} from '@/lib/protocol/run';
+import { fixedMessages } from './messages';
 import type { CallResult } from './model';
 
 export interface Call {
@@ -22,6 +31,7 @@ export interface Call {
   passages?: NumberedPassage[];
   /** How its child run ended. */
   outcome?: Outcome;
+  child?: EventOf<'tool.completed'>['child'];
 }
 
 export interface Reply {
@@ -38,6 +48,7 @@ export type Entry = { kind: 'message'; text: string; passages: NumberedPassage[]
 export interface RunState {
   events: RunEvent[];
   created: EventOf<'run.created'>;
+  language: Language;
   started?: EventOf<'turn.started'>;
   ended?: TerminalEvent;
   entries: Entry[];
@@ -59,8 +70,13 @@ export interface RunState {
   limit?: EventOf<'limit.reached'>;
   cancel?: 'cancelled' | 'erased';
   silenced: boolean;
+  /** How often its driver has died since it last made progress. */
   crashes: number;
 }
+
+/** An id for the run's nth call or artifact. It is the same on every attempt, and differs between runs. */
+export const idWithin = (state: RunState, prefix: string, n: number) =>
+  `${prefix}_${state.created.run_id.slice(-16)}_${n}`;
 
 export const openCalls = (state: RunState) => state.calls.filter((call) => call.phase !== 'done');
 
@@ -135,7 +151,9 @@ function applyToCall(state: RunState, call: Call, event: RunEvent) {
       call.passages = event.payload?.passages;
       return;
     case 'tool.completed':
-      if (event.usage) addUsage(state, event.usage);
+      if (event.child) addUsage(state, event.child.usage);
+      call.child = event.child;
+      state.crashes = 0;
       call.outcome = event.payload?.outcome;
       return finish(call, 'completed', event.payload?.result, event.payload?.notice);
     case 'tool.failed':
@@ -143,7 +161,7 @@ function applyToCall(state: RunState, call: Call, event: RunEvent) {
     case 'policy.denied':
       return finish(call, 'denied', event.reason);
     case 'tool.denied':
-      return finish(call, 'denied', NOT_DONE[event.reason]);
+      return finish(call, 'denied', NOT_DONE[event.reason], fixedMessages[state.language][event.reason]);
     case 'tool.skipped':
       return finish(call, 'skipped', NOT_DONE[event.reason]);
     case 'tool.unknown':
@@ -156,6 +174,7 @@ function applyToRun(state: RunState, event: RunEvent) {
   switch (event.type) {
     case 'turn.started':
       state.started = event;
+      state.language = event.language;
       return;
     case 'run.created':
     case 'message.steered': {
@@ -188,6 +207,7 @@ function applyToRun(state: RunState, event: RunEvent) {
       state.calls.push(...calls);
       state.iteration = event.iteration;
       state.failures = [];
+      state.crashes = 0;
       return addUsage(state, event.usage);
     }
     case 'model.failed':
@@ -250,6 +270,7 @@ export function fold(events: readonly RunEvent[]): RunState {
   const state: RunState = {
     events: [],
     created,
+    language: created.language,
     entries: [],
     calls: [],
     retrieved: false,

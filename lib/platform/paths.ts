@@ -19,7 +19,7 @@ export function workerUrl(source: `${string}.worker.ts`): URL {
   if (!here.endsWith('.ts')) return pathToFileURL(join(packageRoot, 'dist', source.replace(/\.ts$/, '.js')));
   const script = `import { createRequire } from 'node:module';
     import { pathToFileURL } from 'node:url';
-    const { register } = await import(pathToFileURL(createRequire(${JSON.stringify(here)}).resolve('tsx/esm/api')));
+    const { register } = await import(pathToFileURL(createRequire(${JSON.stringify(here)}).resolve('tsx/esm/api').replace(/cjs$/, 'mjs')));
     register({ tsconfig: ${JSON.stringify(join(packageRoot, 'tsconfig.json'))} });
     await import(${JSON.stringify(pathToFileURL(join(packageRoot, source)))});`;
   return new URL(`data:text/javascript,${encodeURIComponent(script)}`);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import {
   channel,
+  citation,
   finishReason,
   gate,
   handOverReason,
@@ -48,20 +49,43 @@ const ended = { outcome: outcome.nullable() };
 export const usage = z.object({ input_tokens: count, output_tokens: count, cost_usd: count });
 export type Usage = z.infer<typeof usage>;
 
+/** The measures that a budget limits. */
+export const spending = z.object({ steps: count, tool_calls: count, tokens: count, cost_usd: count, seconds: count });
+export type Spending = z.infer<typeof spending>;
+
 export const runEvent = z.discriminatedUnion('type', [
   event(
     'run.created',
-    { v: count, skill: text, skill_version: text, channel, language, principal, parent_id: text.optional() },
+    {
+      v: count,
+      run_id: text,
+      skill: text,
+      skill_version: text,
+      channel,
+      language,
+      principal,
+      /** For a child run: its parent, how deep it is, and what is left of the budget that they share. */
+      parent: z.object({ id: text, depth: count, allowance: spending }).optional(),
+    },
     { message: text, input: json.optional() },
   ),
   event(
     'turn.started',
     {
       skill_version: text,
+      language,
       /** The tools that the skill, the caller and the operator all allow, with their versions. */
       tools: z.record(text, text),
       /** The earlier turns in view: those from `from_turn` on, with unfinished runs read up to the given event. */
-      history: z.object({ from_turn: count, unfinished: z.record(text, count), stale_chunks: z.array(text) }),
+      history: z.object({
+        from_turn: count,
+        unfinished: z.record(text, count),
+        stale_chunks: z.array(text),
+        /** How many of their passages can still be cited. */
+        citable: count,
+        /** The highest passage number so far. */
+        last_passage: count,
+      }),
     },
     { memory: memory.optional() },
   ),
@@ -89,11 +113,22 @@ export const runEvent = z.discriminatedUnion('type', [
       duration_ms: count,
       calls: z.array(z.object({ tool_call_id: text, tool: text })),
       declined: z.boolean(),
-      cited: z.array(count),
     },
-    { text, reasoning: text.optional(), arguments: z.array(text) },
+    { text, reasoning: text.optional(), arguments: z.array(text), citations: z.array(citation).optional() },
   ),
-  event('model.failed', { ...step, model: text, error: runError, retry_in_ms: count.nullable() }, { detail: text }),
+  event(
+    'model.failed',
+    {
+      ...step,
+      model: text,
+      error: runError,
+      /** No further attempt is made on this model. */
+      gave_up: z.boolean(),
+      /** Null when there is no further attempt, on this model or a fallback. */
+      retry_in_ms: count.nullable(),
+    },
+    { detail: text },
+  ),
   event(
     'validation.failed',
     { ...step, codes: z.array(text), error: runError },
@@ -124,7 +159,11 @@ export const runEvent = z.discriminatedUnion('type', [
   ),
   event(
     'tool.completed',
-    { ...call, duration_ms: count, usage: usage.optional() },
+    {
+      ...call,
+      duration_ms: count,
+      child: z.object({ run_id: text, usage, steps: count, tool_calls: count, stop_reason: stopReason }).optional(),
+    },
     /** `notice` is a sentence of ours for the customer, such as a ticket's number. */
     { result: json, notice: text.optional(), outcome: outcome.optional() },
   ),

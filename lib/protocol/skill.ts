@@ -25,7 +25,7 @@ export const manifest = z.strictObject({
   runtime: z.enum(['agent', 'workflow', 'supervisor', 'review']).default('agent'),
   /** A JSON Schema for `input`. Without one the skill takes a message. */
   input_schema: z.record(z.string(), z.unknown()).optional(),
-  /** Requested, never granted. `skill:NAME` requests another skill as a tool. */
+  /** Requested, never granted. `skill_NAME` requests another skill as a tool. */
   tools: z.array(z.string().max(80)).max(64).default([]),
   model: z.enum(['chat', 'judge', 'summary']).default('chat'),
   memory: z.enum(['none', 'session', 'session-summary']).default('session'),

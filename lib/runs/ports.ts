@@ -1,28 +1,12 @@
 import type { Db } from '@/db/client';
 import type { Model } from '@/lib/agent/model';
 import type { EventType, RunEvent, Usage } from '@/lib/protocol/events';
-import type { Channel, HandOverReason, Language, Memory, Passage } from '@/lib/protocol/run';
+import type { Channel, HandOverReason, Language, Memory } from '@/lib/protocol/run';
 import type { Principal } from '@/lib/protocol/scopes';
 import type { Manifest, SkillVersion } from '@/lib/protocol/skill';
-import type { Retrieval, Tool } from '@/lib/tools/tool';
+import type { Tool } from '@/lib/tools/tool';
 
-export interface Search {
-  query: string;
-  history: { role: 'user' | 'assistant'; text: string }[];
-  topK: number;
-  /** Multiplies the gate's threshold. */
-  gate: number;
-  /** Whether internal articles may be found. */
-  internal: boolean;
-}
-
-export interface Knowledge {
-  retrieve(search: Search): Promise<Retrieval>;
-  /** An article's chunks in order, or null when there is no such article for this caller. */
-  readArticle(documentId: string, options: { internal: boolean }): Promise<Passage[] | null>;
-  /** Those of the given chunks that have changed, gone or become internal. It is asked on every follow-up turn. */
-  staleChunks(chunkIds: string[], options: { internal: boolean }): Promise<string[]>;
-}
+export type { Knowledge, Search } from '@/lib/tools/knowledge';
 
 export interface Skills {
   /**

@@ -55,7 +55,7 @@ export async function startRuntime(settings: Settings, extensions: Extensions = 
   });
   const runs = {} as Runs;
   const widget = await wireWidget(platform);
-  const imports = await wireImports(platform, { knowledge, desk });
+  const imports = await wireImports(platform, { knowledge, desk, skills });
   const evals = await wireEvals(platform, { runs, skills, models, knowledge, auth });
   await platform.start();
   return { ...platform, auth, models, knowledge, skills, desk, memory, toolbox, runs, widget, imports, evals };

@@ -54,6 +54,8 @@ export interface ToolDefinition<Arguments> extends ToolPolicy<Arguments> {
   /** Fills in arguments that the server decides, such as the customer's id. Staff approve what it returns. */
   bind?(input: Arguments, principal: Principal): Arguments;
   run(input: Arguments, context: ToolContext): Promise<ToolOutput>;
+  /** What a write answers in an evaluation, where it must change nothing. */
+  simulate?(input: Arguments, context: ToolContext): ToolOutput | Promise<ToolOutput>;
 }
 
 export interface Tool extends ToolDefinition<unknown> {

@@ -1,0 +1,128 @@
+import type { NewEvent } from '@/lib/protocol/events';
+import type { SkillVersion } from '@/lib/protocol/skill';
+import { exhausted, type Limit } from './budgets';
+import { about, cancelEvents, endingEvents, failure, unknownOutcome } from './endings';
+import { duplicateOf, findLoop } from './loops';
+import { validationFailed } from './reply';
+import { type Call, idWithin, openCalls, type RunState } from './state';
+import type { Ending, Plan, Rules, Step } from './step';
+
+const MAX_CRASHES = 4;
+
+const record = (...events: NewEvent[]): Step => ({ kind: 'record', events });
+const stop = (limit: Limit) => record({ type: 'limit.reached', ...limit, payload: {} });
+
+/**
+ * The loop. It says what a run does next, from its state alone, so first execution, resuming after an approval,
+ * crash recovery and replay all take the same path.
+ */
+export function next(state: RunState, skill: SkillVersion, rules: Rules): Step {
+  if (state.ended) return { kind: 'rest' };
+  const end = (ending: Ending) => record(...endingEvents(state, ending, rules.handOverNotice(state.language)));
+
+  if (state.crashes >= MAX_CRASHES) {
+    return end(
+      failure(state, 'crashed', {
+        layer: 'runtime',
+        code: 'crashed',
+        message: 'Its worker died each time that it ran.',
+      }),
+    );
+  }
+
+  // A write that has started finishes and is recorded before anything else, even a cancel.
+  const open = openCalls(state);
+  const running = open.find(
+    (call) => call.phase === 'started' && (state.cancel ? call.effect !== 'read' : !call.childWaiting),
+  );
+  if (running?.interrupted && running.effect === 'external') return record(unknownOutcome(running, 'interrupted'));
+  if (running) return { kind: 'execute', call: running };
+
+  if (state.cancel) return record(...cancelEvents(state, state.cancel));
+  if (!state.started && !state.silenced) return { kind: 'start' };
+
+  const forced = forcedEnding(state);
+  if (forced) return end(forced);
+
+  const actionable = open.find((call) => call.phase !== 'awaiting' && !call.childWaiting);
+  if (actionable) return advance(state, skill, actionable);
+  if (open.length > 0) return { kind: 'rest' };
+
+  if (state.silenced) return end({ stopReason: 'taken_over', kind: 'handed_off', text: '' });
+  if (state.handOver === 'requested') return end({ stopReason: 'handed_off', kind: 'handed_off', text: '' });
+
+  const planner = rules.planners[skill.manifest.runtime];
+  if (!planner) throw new Error(`There is no planner for the runtime ${skill.manifest.runtime}.`);
+  const plan = planner.plan(state, skill);
+  if (plan.kind === 'end') return unfinished(state, rules, plan.ending) ?? end(plan.ending);
+  return limited(state, skill, rules, plan) ?? (plan.kind === 'propose' ? propose(state, plan) : plan);
+}
+
+function forcedEnding(state: RunState): Ending | undefined {
+  const unknown = state.calls.find((call) => call.result?.status === 'unknown');
+  if (unknown) {
+    return failure(state, 'outcome_unknown', {
+      layer: 'tool',
+      code: 'outcome_unknown',
+      message: `The outcome of ${unknown.tool} is unknown.`,
+    });
+  }
+  if (state.limit) {
+    const { stop_reason: code, detail: message } = state.limit;
+    return failure(state, code, { layer: code === 'stop_policy' ? 'hook' : 'budget', code, message });
+  }
+  const lastFailure = state.failures.at(-1);
+  if (lastFailure?.retry_in_ms !== null || !lastFailure) return undefined;
+  return failure(state, lastFailure.error.code === 'timeout' ? 'model_timeout' : 'model_error', lastFailure.error);
+}
+
+/** Takes a call one step towards its result. */
+function advance(state: RunState, skill: SkillVersion, call: Call): Step {
+  if (call.phase === 'rejected' || call.phase === 'expired') {
+    return record({ type: 'tool.denied', ...about(call), reason: call.phase, payload: {} });
+  }
+  if (call.phase === 'approved') return { kind: 'authorize', call };
+  if (state.silenced) return record({ type: 'tool.skipped', ...about(call), reason: 'run_ended', payload: {} });
+
+  const isFromModel = state.entries.some((entry) => entry.kind === 'reply' && entry.calls.includes(call));
+  const original = isFromModel && duplicateOf(state, call);
+  if (original)
+    return record({ type: 'tool.skipped', ...about(call), reason: 'duplicate', same_as: original.id, payload: {} });
+
+  const limit = exhausted(state, skill.manifest.budgets, ['tool_calls', 'seconds']);
+  return limit ? stop(limit) : { kind: 'authorize', call };
+}
+
+/** Budgets, loop detection and stop policies all cut in before a model call. */
+function limited(state: RunState, skill: SkillVersion, rules: Rules, plan: Plan): Step | undefined {
+  if (plan.kind !== 'model') return undefined;
+  const loop = findLoop(
+    state.entries.flatMap((entry) => (entry.kind === 'reply' && entry.calls.length ? [entry.calls] : [])),
+  );
+  if (loop) return stop({ stop_reason: 'loop_detected', detail: loop });
+  const limit = exhausted(state, skill.manifest.budgets, ['steps', 'tokens', 'cost_usd', 'seconds']);
+  if (limit) return stop(limit);
+  const reason = rules.stopPolicies?.map((policy) => policy(state)).find(Boolean);
+  return reason ? stop({ stop_reason: 'stop_policy', detail: reason }) : undefined;
+}
+
+/** Sends a final reply back to the model when a completion condition is not met. */
+function unfinished(state: RunState, rules: Rules, ending: Ending): Step | undefined {
+  const last = state.entries.at(-1);
+  if (ending.stopReason !== 'completed' || last?.kind !== 'reply' || last.calls.length > 0 || last.rejection)
+    return undefined;
+  const message = rules.completionConditions?.map((condition) => condition(state, ending.text)).find(Boolean);
+  return message
+    ? record(validationFailed(state.iteration, [{ code: 'incomplete', sentence: '', message }]))
+    : undefined;
+}
+
+function propose(state: RunState, plan: Extract<Plan, { kind: 'propose' }>): Step {
+  return record({
+    type: 'tool.proposed',
+    iteration: state.iteration,
+    tool_call_id: idWithin(state, 'call', state.calls.length + 1),
+    tool: plan.tool,
+    payload: { arguments: JSON.stringify(plan.arguments ?? {}) },
+  });
+}

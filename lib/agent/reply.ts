@@ -1,0 +1,52 @@
+import type { NewEvent } from '@/lib/protocol/events';
+import type { Citation } from '@/lib/protocol/run';
+import { declineTool, type ModelReply, type Situation } from './model';
+import type { Verifier, Violation } from './verifier';
+
+export const validationFailed = (iteration: number, problems: Violation[]): NewEvent => ({
+  type: 'validation.failed',
+  iteration,
+  codes: [...new Set(problems.map(({ code }) => code))],
+  error: { layer: 'validation', code: problems[0]?.code ?? 'invalid', message: 'The reply did not pass validation.' },
+  payload: { problems },
+});
+
+export interface Judgement {
+  /** The calls that may go on to the policy. */
+  calls: ModelReply['calls'];
+  declined: boolean;
+  violations: Violation[];
+  citations: Citation[];
+  /** Verified text that the customer has not seen yet. */
+  rest: string;
+}
+
+function citationsOf(cited: number[], { passages, earlierPassages }: Situation): Citation[] {
+  return cited.flatMap((n) => {
+    const passage = passages.find((one) => one.n === n) ?? earlierPassages.find((one) => one.n === n);
+    if (!passage) return [];
+    const { document_id, title, text: excerpt, chunk_id, revision } = passage;
+    return [{ n, document_id, title, excerpt, chunk_id, revision }];
+  });
+}
+
+/** Decides what a complete reply amounts to. The verifier has been given all of its text. */
+export function judgeReply(
+  reply: Pick<ModelReply, 'text' | 'calls' | 'finishReason'>,
+  verifier: Verifier,
+  situation: Situation,
+): Judgement {
+  const nothing: Judgement = { calls: [], declined: false, violations: [], citations: [], rest: '' };
+  const broken = (code: string, message: string) => ({ ...nothing, violations: [{ code, sentence: '', message }] });
+
+  if (reply.finishReason === 'length') return broken('cut_off', 'Your reply was cut off. Write a shorter one.');
+  if (reply.finishReason === 'content_filter') return { ...nothing, declined: true };
+  const calls = reply.calls.filter(({ name }) => name !== declineTool.name);
+  if (calls.length > 0) return { ...nothing, calls };
+  if (reply.calls.length > 0) return { ...nothing, declined: true };
+  if (!reply.text.trim()) return broken('empty', 'Your reply was empty. Answer, call a tool, or call decline.');
+
+  const { violations, declines, cited, rest } = verifier.finish();
+  if (violations.length > 0) return { ...nothing, violations };
+  return declines ? { ...nothing, declined: true } : { ...nothing, citations: citationsOf(cited, situation), rest };
+}

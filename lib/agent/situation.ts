@@ -1,0 +1,40 @@
+import type { SkillVersion } from '@/lib/protocol/skill';
+import { passagesOfTurns, type Turn } from './history';
+import type { Situation } from './model';
+import { passagesOf, type RunState } from './state';
+
+const messagesOf = (state: RunState) =>
+  state.entries.flatMap((entry) => (entry.kind === 'message' ? [entry.text] : []));
+const resultsOf = (state: RunState) => state.calls.flatMap(({ result }) => (result ? [result] : []));
+
+/** The customer's latest message, and all that was said before it. */
+export function dialogueOf(state: RunState, turns: Turn[]): Pick<Situation, 'message' | 'history'> {
+  const asUser = (text: string) => ({ role: 'user' as const, text });
+  const earlier = turns.flatMap(({ runs: [run] }) => {
+    const answer = run.ended?.payload?.outcome?.text;
+    return [...messagesOf(run).map(asUser), ...(answer ? [{ role: 'assistant' as const, text: answer }] : [])];
+  });
+  const current = messagesOf(state);
+  return { message: current.at(-1) ?? '', history: [...earlier, ...current.slice(0, -1).map(asUser)] };
+}
+
+export function situationOf(state: RunState, turns: Turn[], skill: SkillVersion): Situation {
+  const passages = passagesOf(state);
+  const excluded = new Set([
+    ...(state.started?.history.stale_chunks ?? []),
+    ...passages.map(({ chunk_id }) => chunk_id),
+  ]);
+  const earlier = passagesOfTurns(turns).filter(({ chunk_id }) => !excluded.has(chunk_id));
+  const memory = state.started?.payload?.memory;
+  return {
+    ...dialogueOf(state, turns),
+    language: state.language,
+    gate: state.gate,
+    passages,
+    earlierPassages: [...new Map(earlier.map((passage) => [passage.n, passage])).values()],
+    results: resultsOf(state),
+    earlierResults: turns.flatMap(({ runs }) => runs.flatMap(resultsOf)),
+    instructions: skill.instructions,
+    remembered: [...(memory?.summary ? [memory.summary] : []), ...(memory?.facts ?? [])],
+  };
+}

@@ -1,0 +1,156 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { allowanceOf, limitOn } from '@/lib/agent/budgets';
+import { buildRequest, estimateTokens, tokensOfRequest } from '@/lib/agent/context';
+import { type Model, ModelError, type ModelReply, type ModelRequest, type Situation } from '@/lib/agent/model';
+import { type Judgement, judgeReply, validationFailed } from '@/lib/agent/reply';
+import { situationOf } from '@/lib/agent/situation';
+import { idWithin } from '@/lib/agent/state';
+import { createVerifier } from '@/lib/agent/validators/verifier';
+import { sha256 } from '@/lib/platform/digest';
+import { storable } from '@/lib/platform/text';
+import type { NewEvent, Usage } from '@/lib/protocol/events';
+import { askHooks } from '../hooks';
+import { type Session, stopwatch } from '../session';
+import { modelFailed, modelToTry } from './retries';
+
+const HOOK_FAILED = { stop: 'A hook failed.' };
+const MAX_CALLS_A_REPLY = 64;
+
+/** The request that the run's state gives, with the hash by which replay recognises it. */
+export async function requestFor(session: Session): Promise<ModelRequest & { situation: Situation; hash: string }> {
+  const { state, skill, services } = session;
+  const { turns } = await session.history();
+  const specs = (await session.allowedTools()).filter(({ name }) => state.started?.tools[name]).map(({ spec }) => spec);
+  const request = buildRequest(state, turns, skill, specs);
+  for (const hook of services.hooks)
+    request.messages = hook.transformContext?.(request.messages, state) ?? request.messages;
+  return {
+    ...request,
+    situation: situationOf(state, turns, skill),
+    hash: sha256(JSON.stringify(request)).slice(0, 16),
+  };
+}
+
+function usageOf(model: Model, request: ModelRequest, reply: ModelReply): Usage {
+  const written = () =>
+    reply.text + (reply.reasoning ?? '') + reply.calls.map((call) => call.name + call.arguments).join('');
+  const { inputTokens, outputTokens } = reply.usage ?? {
+    inputTokens: tokensOfRequest(request),
+    outputTokens: estimateTokens(written()),
+  };
+  const cost = (inputTokens * (model.price?.input ?? 0) + outputTokens * (model.price?.output ?? 0)) / 1e6;
+  return { input_tokens: Math.round(inputTokens), output_tokens: Math.round(outputTokens), cost_usd: cost };
+}
+
+/** One attempt, ended early by a change to the log, the model's timeout or the run's deadline. */
+async function attempt(session: Session, model: Model, request: ModelRequest, onText: (delta: string) => void) {
+  const { budgets } = session.manifest;
+  const { signal } = session.journal;
+  const delayMs = session.state.failures.at(-1)?.retry_in_ms ?? 0;
+  if (delayMs > 0) await sleep(delayMs, undefined, { signal }).catch(() => {});
+  signal.throwIfAborted();
+
+  const leftMs = allowanceOf(session.state, budgets).seconds * 1000 - delayMs;
+  const timeoutMs = budgets.model_timeout_seconds * 1000;
+  const late = new ModelError(leftMs < timeoutMs ? 'deadline' : 'timeout', 'The model did not finish in time.', false);
+  const controller = new AbortController();
+  const interrupt = () => controller.abort(signal.reason);
+  const timer = setTimeout(() => controller.abort(late), Math.min(leftMs, timeoutMs));
+  signal.addEventListener('abort', interrupt);
+  try {
+    return await model.generate(request, { signal: controller.signal, onText });
+  } catch (error) {
+    signal.throwIfAborted();
+    if (controller.signal.aborted) return late;
+    if (error instanceof ModelError) return error;
+    throw error;
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', interrupt);
+  }
+}
+
+const stoppedBy = (hooked: { event: NewEvent; result: { stop: string } }): NewEvent[] => [
+  hooked.event,
+  { type: 'limit.reached', stop_reason: 'stop_policy', detail: hooked.result.stop, payload: {} },
+];
+
+function replyFields({ state }: Session, reply: ModelReply, judgement: Judgement) {
+  const calls = judgement.calls.slice(0, MAX_CALLS_A_REPLY);
+  return {
+    finish_reason: reply.finishReason,
+    usage_estimated: reply.usage === null,
+    declined: judgement.declined,
+    calls: calls.map(({ name }, index) => ({
+      tool_call_id: idWithin(state, 'call', state.calls.length + index + 1),
+      // The name goes back to the provider in the next request, so it must be one that providers accept.
+      tool: name.replace(/[^\w-]/g, '_').slice(0, 80) || 'unnamed',
+    })),
+    payload: {
+      text: storable(reply.text),
+      reasoning: reply.reasoning && storable(reply.reasoning),
+      arguments: calls.map((call) => storable(call.arguments)),
+      citations: judgement.citations,
+    },
+  };
+}
+
+/** Makes one model call. The customer sees each sentence as soon as it has passed the validators, and nothing else. */
+export async function callModel(session: Session): Promise<NewEvent[]> {
+  const { journal, services, state } = session;
+  const { hash, ...request } = await requestFor(session);
+  const before = await askHooks(
+    services.hooks,
+    'beforeModel',
+    (hook) => hook.beforeModel?.(request, state),
+    HOOK_FAILED,
+  );
+  if (before) return stoppedBy(before);
+
+  const model = modelToTry(session);
+  const verifier = createVerifier(request.situation);
+  const isHeldBack = services.hooks.some((hook) => hook.afterModel);
+  const elapsed = stopwatch();
+  let draft = '';
+  let shown = '';
+  try {
+    const reply = await attempt(session, model, request, (delta) => {
+      const verified = verifier.push(delta);
+      draft += verified;
+      if (verified && !isHeldBack && !journal.signal.aborted) journal.showDraft(draft);
+    });
+    if (reply instanceof ModelError) {
+      return [
+        reply.code === 'deadline'
+          ? { type: 'limit.reached', ...limitOn('seconds'), payload: {} }
+          : modelFailed(session, model, reply),
+      ];
+    }
+
+    const iteration = state.iteration + 1;
+    const usage = usageOf(model, request, reply);
+    if (model !== services.models.quoting) services.limits.recordSpending(usage);
+    const judgement = judgeReply(reply, verifier, request.situation);
+    const fields = replyFields(session, reply, judgement);
+    const events: NewEvent[] = [
+      {
+        type: 'model.completed',
+        iteration,
+        model: model.id,
+        request_hash: hash,
+        usage,
+        duration_ms: elapsed(),
+        ...fields,
+      },
+    ];
+    if (judgement.violations.length > 0) events.push(validationFailed(iteration, judgement.violations));
+
+    const after = await askHooks(services.hooks, 'afterModel', (hook) => hook.afterModel?.(reply, state), HOOK_FAILED);
+    if (after) return [...events, ...stoppedBy(after)];
+    const isAnswer = events.length === 1 && !judgement.declined && judgement.calls.length === 0;
+    if (isAnswer && !journal.signal.aborted) shown = draft + judgement.rest;
+    return events;
+  } finally {
+    journal.showDraft(shown);
+  }
+}

@@ -1,0 +1,51 @@
+import { firstTurnInView, numberedIn, passagesOfTurns } from '@/lib/agent/history';
+import { languageOf } from '@/lib/agent/messages';
+import { can } from '@/lib/policy/principals';
+import type { NewEvent } from '@/lib/protocol/events';
+import type { Session } from '../session';
+
+/** The event for a message that needs a person, if this one does. */
+export function handOverFor({ services, skill, state }: Session, message: string): NewEvent[] {
+  const isCustomers = !state.created.parent && !services.rules.planners[skill.manifest.runtime]?.admit;
+  const reason =
+    isCustomers && message ? services.desk.detectHandOver(message, skill.manifest.hand_over.phrases) : null;
+  return reason && reason !== state.handOver ? [{ type: 'handoff.requested', reason, payload: {} }] : [];
+}
+
+/** Fixes what this turn can see and use, so that a resumed or replayed run sees the same. */
+export async function startTurn(session: Session): Promise<NewEvent[]> {
+  const { journal, services, skill, principal, state } = session;
+  const { conversationId, turn } = journal.run;
+  const message = state.created.payload?.message ?? '';
+
+  const memory = await services.memories.recall({ principal, conversationId, skill });
+  const fromTurn =
+    skill.manifest.memory === 'none' ? turn : Math.max(firstTurnInView(turn), (memory?.through_turn ?? 0) + 1);
+  const { logged, turns } = await session.history(fromTurn);
+
+  const chunks = [...new Set(passagesOfTurns(turns).map(({ chunk_id }) => chunk_id))];
+  const stale = chunks.length
+    ? await services.knowledge.staleChunks(chunks, { internal: can(principal, 'kb:internal') })
+    : [];
+  const unfinished = turns.flatMap(({ runs }) => (runs[0].ended ? [] : runs));
+  const previous = turns.at(-1)?.runs[0];
+  const numbers = logged.flatMap(({ events }) => numberedIn(events).map(({ n }) => n));
+
+  const started: NewEvent = {
+    type: 'turn.started',
+    skill_version: skill.version,
+    language: languageOf(message, previous?.language ?? state.language),
+    tools: Object.fromEntries((await session.allowedTools()).map(({ name, version }) => [name, version])),
+    history: {
+      from_turn: fromTurn,
+      unfinished: Object.fromEntries(
+        unfinished.map(({ created, events }) => [created.run_id, events.at(-1)?.seq ?? 1]),
+      ),
+      stale_chunks: stale,
+      citable: chunks.length - stale.length,
+      last_passage: Math.max(previous?.started?.history.last_passage ?? 0, ...numbers),
+    },
+    payload: { memory },
+  };
+  return [started, ...handOverFor(session, message)];
+}

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { Problem } from '@/lib/protocol/errors';
+import type { SkillVersion } from '@/lib/protocol/skill';
+import { defineTool, type Tool } from './tool';
+
+const PREFIX = 'skill_';
+
+/** The skill that a tool name such as `skill_refund-request` stands for. */
+export const delegatedSkill = (tool: string) => (tool.startsWith(PREFIX) ? tool.slice(PREFIX.length) : null);
+
+/** What a skill accepts as `input`, or null when it takes a message. */
+export function inputSchemaOf({ manifest }: SkillVersion): z.ZodType | null {
+  try {
+    return manifest.input_schema ? z.fromJSONSchema(manifest.input_schema) : null;
+  } catch {
+    throw new Problem('conflict', "This skill's input schema cannot be used.");
+  }
+}
+
+/** Another skill as a tool. The driver runs it as a child run, whose own calls come through the door again. */
+export const delegate = (skill: SkillVersion): Tool =>
+  defineTool({
+    name: PREFIX + skill.name,
+    description: [
+      skill.description,
+      ...skill.manifest.examples.slice(0, 5).map((example) => `Example: ${example}`),
+    ].join('\n'),
+    input:
+      inputSchemaOf(skill) ??
+      z.object({ message: z.string().min(1).describe("The customer's request, in their own words") }),
+    parameters: skill.manifest.input_schema,
+    scope: 'runs:write',
+    risk: 'low',
+    effect: 'skill',
+    run: () => Promise.reject(new Error('A skill runs as a child run.')),
+  });
