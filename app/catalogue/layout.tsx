@@ -5,10 +5,10 @@ import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { ButtonLink } from '@/components/ui/button';
 import { Logo } from '@/components/ui/logo';
-import { me } from '@/lib/protocol/api/auth';
+import { getMe } from '@/lib/protocol/api/auth';
 
 export default function CatalogueLayout({ children }: { children: ReactNode }) {
-  const isStaff = useApi(me).data?.kind === 'staff';
+  const isStaff = useApi(getMe).data?.kind === 'staff';
   return (
     <div className="mx-auto max-w-3xl px-4">
       <nav aria-label="Site" className="flex h-14 items-center justify-between">
