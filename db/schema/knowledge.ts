@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { bigint, boolean, customType, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { bigint, boolean, customType, index, integer, pgTable, primaryKey, real, text } from 'drizzle-orm/pg-core';
 import type { Visibility } from '@/lib/protocol/api/knowledge';
 import { createdAt } from './columns';
 
@@ -76,6 +76,18 @@ export const chunks = pgTable(
   (table) => [index().on(table.articleId, table.position), index().on(table.digest)],
 );
 
+/** The models that vectors came from. One that no instance uses any more is deleted, with its vectors. */
+export const embedders = pgTable('embedders', {
+  id: text().primaryKey(),
+  name: text().notNull(),
+  /** Its vectors for two fixed texts, which tell it from another model under the same name. */
+  fingerprint: real().array().notNull(),
+  usedAt: createdAt(),
+  /** The instance that is embedding chunks with it, so that no other pays for the same ones. */
+  claimedBy: text(),
+  claimedAt: createdAt(),
+});
+
 /** An HNSW index has one size, so each of these has its own, and a vector is padded with zeros to the next. */
 export const VECTOR_SIZES = [384, 768, 1024, 1536, 3072, 4000] as const;
 
@@ -84,7 +96,9 @@ export const vectors = pgTable(
   'vectors',
   {
     digest: text().notNull(),
-    embedder: text().notNull(),
+    embedder: text()
+      .notNull()
+      .references(() => embedders.id, { onDelete: 'cascade' }),
     size: integer().notNull(),
     embedding: vectorOfAnySize().notNull(),
   },
@@ -97,9 +111,3 @@ export const vectors = pgTable(
     ),
   ],
 );
-
-/** When an instance last ran with each embedder. The vectors of one that none uses any more are deleted. */
-export const embedders = pgTable('embedders', {
-  id: text().primaryKey(),
-  usedAt: createdAt(),
-});

@@ -55,3 +55,21 @@ function presence(postings: number[], first: number, end: number): number {
 const logistic = (value: number) => 1 / (1 + Math.exp(-value));
 
 export const keywordGateScore = (evidence: number) => logistic(8 * (evidence - 0.36));
+
+interface HybridEvidence {
+  /** The best chunk's keyword evidence. */
+  keyword: number;
+  /** The highest similarity of any chunk to the question. */
+  closest: number;
+  /** The best chunk's similarity to the customer's earlier questions. */
+  context: number;
+  chunks: number;
+}
+
+/** Among fewer chunks than this, a good match is less likely to be chance, so less is asked of it. */
+const SMALL_BASE = 200;
+
+export function hybridGateScore({ keyword, closest, context, chunks }: HybridEvidence): number {
+  const allowance = 0.3 * Math.log(SMALL_BASE / Math.min(chunks, SMALL_BASE));
+  return logistic(4 * keyword + 5 * closest + 1.5 * context + allowance - 6.7);
+}

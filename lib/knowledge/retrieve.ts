@@ -2,11 +2,14 @@ import type { Database } from '@/db/client';
 import type { Gate, Passage } from '@/lib/protocol/run';
 import type { Reader } from './articles';
 import { bestSlots, matchKeywords } from './bm25';
-import { keywordEvidence, keywordGateScore } from './gate';
+import type { ServingSpace } from './embedding/embeddings';
+import type { Space } from './embedding/space';
+import { type Cosines, compareChunks } from './embedding/vectors';
 import type { KeywordIndex } from './keyword-index';
 import type { LiveIndex } from './live-index';
 import { readPassages } from './passages';
 import { queryTerms, type Turn } from './query';
+import { type Ranked, type Ranking, rankByKeyword, rankHybrid } from './ranking';
 
 export interface Question extends Reader {
   query: string;
@@ -23,30 +26,31 @@ export interface Found {
   passages: Passage[];
 }
 
-interface Ranked {
-  chunkId: string;
-  articleId: string;
-  score: number;
-}
-
-interface Ranking {
-  mode: Gate['mode'];
-  gateScore: number;
-  /** Best first. */
-  chunks: Ranked[];
-}
-
-const CHUNKS_AN_ARTICLE = 3;
 /** A passage that scores below this share of the best one is noise to the model. */
 const PASSAGE_FLOOR = 0.5;
+const CHUNKS_AN_ARTICLE = 3;
+const ARTICLES_COMPARED = 15;
+const LEADERS_EMBEDDED = 5;
 const ATTEMPTS = 4;
 
-export async function retrieve(database: Database, live: LiveIndex, question: Question): Promise<Found> {
-  const terms = queryTerms(question.query, question.history);
+interface Meaning {
+  space: Space;
+  question: Float32Array;
+  context: Float32Array;
+}
+
+export async function retrieve(
+  database: Database,
+  live: LiveIndex,
+  serving: ServingSpace | undefined,
+  question: Question,
+): Promise<Found> {
+  const vectors = await serving?.questions.embed(question.query, question.history);
+  const meaning = serving && vectors && { space: serving.space, ...vectors };
   let index = await live.reach(0);
   for (let attempt = 1; ; attempt++) {
     const indexed = live.version();
-    const ranking = rankByKeyword(index, terms, question);
+    const ranking = await rank(database, index, question, meaning);
     const chosen = choose(ranking, question);
     const ids = [...new Set([...chosen.hits, ...chosen.passages].map((chunk) => chunk.chunkId))];
     const { version, passages } = await readPassages(database, ids, question);
@@ -65,19 +69,24 @@ export async function retrieve(database: Database, live: LiveIndex, question: Qu
   }
 }
 
-function rankByKeyword(index: KeywordIndex, query: ReturnType<typeof queryTerms>, question: Question): Ranking {
-  const { terms, scores } = matchKeywords(index, query, question);
-  const slots = bestSlots(index, scores, question.topK, CHUNKS_AN_ARTICLE);
-  const [best] = slots;
-  return {
-    mode: 'keyword',
-    gateScore: best === undefined ? 0 : keywordGateScore(keywordEvidence(index, terms, best)),
-    chunks: slots.map((slot) => ({
-      chunkId: index.chunkIds[slot] ?? '',
-      articleId: index.articleAt[slot]?.id ?? '',
-      score: scores[slot] ?? 0,
-    })),
-  };
+async function rank(database: Database, index: KeywordIndex, question: Question, meaning?: Meaning): Promise<Ranking> {
+  const match = matchKeywords(index, queryTerms(question.query, question.history), question);
+  const articles = meaning ? Math.max(ARTICLES_COMPARED, question.topK) : question.topK;
+  const slots = bestSlots(index, match.scores, articles, CHUNKS_AN_ARTICLE);
+  if (!meaning) return rankByKeyword(index, match, slots);
+
+  const chunkIds = slots.map((slot) => index.chunkIds[slot] ?? '');
+  const cosines = await compareChunks(database, meaning.space, meaning, chunkIds, question);
+  // Ranking chunks with a vector against chunks without one would bury the articles that were just added.
+  const embedded = cosines.size > 0 && chunkIds.slice(0, LEADERS_EMBEDDED).every((id) => cosines.has(id));
+  if (!embedded) return rankByKeyword(index, match, slots);
+
+  const bySlot = new Map<number, Cosines>();
+  for (const [chunkId, found] of cosines) {
+    const slot = index.slotFor(chunkId, question);
+    if (slot !== undefined) bySlot.set(slot, found);
+  }
+  return rankHybrid(index, match, slots, bySlot, meaning.space.scaleFor(question.query));
 }
 
 const round = (score: number) => Math.round(score * 1000) / 1000;

@@ -1,6 +1,7 @@
-import { count } from 'drizzle-orm';
-import { articles, knowledgeState } from '@/db/schema/knowledge';
+import { articles, chunks, knowledgeState } from '@/db/schema/knowledge';
 import { articleIdsFrom, getArticle, type Reader } from '@/lib/knowledge/articles';
+import { createEmbeddings } from '@/lib/knowledge/embedding/embeddings';
+import { chooseEmbedder } from '@/lib/knowledge/embedding/source';
 import { DEFAULT_THRESHOLD } from '@/lib/knowledge/gate';
 import { createLiveIndex } from '@/lib/knowledge/live-index';
 import { articlePassages, staleChunks } from '@/lib/knowledge/passages';
@@ -12,10 +13,10 @@ import { gateSettings, type KnowledgeStatus } from '@/lib/protocol/api/knowledge
 import type { Knowledge, Search } from '@/lib/runs/ports';
 import type { Runtime } from './runtime';
 
-const UPKEEP_MS = 10_000;
+const EVERY_MS = { advance: 1000, catchUp: 10_000, tidy: 60_000 };
 
-export async function wireKnowledge(platform: Platform, _needs: Pick<Runtime, 'models'>) {
-  const { db, database, bus, log } = platform;
+export async function wireKnowledge(platform: Platform, { models }: Pick<Runtime, 'models'>) {
+  const { db, database, bus, log, settings } = platform;
   await seedSample(db);
 
   const stopping = new AbortController();
@@ -25,15 +26,21 @@ export async function wireKnowledge(platform: Platform, _needs: Pick<Runtime, 'm
     gateSettings.extend({ threshold: gateSettings.shape.threshold.default(DEFAULT_THRESHOLD) }),
   );
 
+  const embeddings = createEmbeddings(platform, () => chooseEmbedder(settings, models.embedding()), live.version);
+
   // A search checks the version itself, so this only spares it the wait.
-  const warmUp = () =>
-    live.refresh().catch((err) => stopping.signal.aborted || log.warn({ err }, 'The search index was not refreshed'));
-  bus.subscribe('knowledge', warmUp);
-  platform.onStart(() => void warmUp());
-  platform.every(UPKEEP_MS, live.compact);
+  const catchUp = () =>
+    live.refresh().then(embeddings.advance, (err) => {
+      if (!stopping.signal.aborted) log.warn({ err }, 'The search index was not refreshed');
+    });
+  bus.subscribe('knowledge', catchUp);
+  platform.onStart(() => void catchUp());
+  platform.every(EVERY_MS.advance, embeddings.advance);
+  platform.every(EVERY_MS.catchUp, catchUp);
+  platform.every(EVERY_MS.tidy, () => Promise.all([live.compact(), embeddings.keep()]));
   platform.onStop(() => {
     stopping.abort();
-    return warmUp();
+    return Promise.all([embeddings.stop(), catchUp()]);
   });
 
   const announce = () => bus.publish('knowledge');
@@ -46,7 +53,7 @@ export async function wireKnowledge(platform: Platform, _needs: Pick<Runtime, 'm
 
   return {
     retrieve: (search: Search) =>
-      retrieve(database, live, { ...search, threshold: gate.get().threshold * search.gate }),
+      retrieve(database, live, embeddings.serving(), { ...search, threshold: gate.get().threshold * search.gate }),
     readArticle: (id: string, reader: Reader) => articlePassages(db, id, reader),
     staleChunks: (chunkIds: string[], reader: Reader) => staleChunks(database, chunkIds, reader),
 
@@ -57,20 +64,26 @@ export async function wireKnowledge(platform: Platform, _needs: Pick<Runtime, 'm
     sampleActive,
     gate,
     /** Unit vectors for comparing questions with each other, or null while there is no embedder. */
-    embedQuestions: async (_texts: string[]): Promise<Float32Array[] | null> => null,
+    async embedQuestions(texts: string[]): Promise<Float32Array[] | null> {
+      // As passages, they wait behind the questions of customers who are chatting.
+      return (
+        (await embeddings
+          .serving()
+          ?.space.embed(texts, 'passage', stopping.signal)
+          .catch(() => null)) ?? null
+      );
+    },
 
     async status(): Promise<KnowledgeStatus> {
-      const [counted] = await db.select({ articles: count() }).from(articles);
-      return {
-        mode: 'keyword',
-        pending: 0,
-        articles: counted?.articles ?? 0,
-        chunks: (await live.reach(0)).slots.size,
-        sample: await sampleActive(),
-        embedder: null,
-        reason: 'Embeddings are switched off.',
-        threshold: gate.get().threshold,
-      };
+      const [stored] = await db
+        .select({
+          articles: db.$count(articles),
+          chunks: db.$count(chunks),
+          sample: knowledgeState.sampleActive,
+        })
+        .from(knowledgeState);
+      const counts = stored ?? { articles: 0, chunks: 0, sample: false };
+      return { ...counts, ...(await embeddings.status(counts.chunks)), threshold: gate.get().threshold };
     },
   } satisfies Knowledge & Record<string, unknown>;
 }
