@@ -315,7 +315,11 @@ CREATE TABLE "chunks" (
 --> statement-breakpoint
 CREATE TABLE "embedders" (
 	"id" text PRIMARY KEY NOT NULL,
-	"used_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+	"name" text NOT NULL,
+	"fingerprint" real[] NOT NULL,
+	"used_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"claimed_by" text,
+	"claimed_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "knowledge_state" (
@@ -496,6 +500,7 @@ ALTER TABLE "imports" ADD CONSTRAINT "imports_source_id_import_sources_id_fk" FO
 ALTER TABLE "settled_questions" ADD CONSTRAINT "settled_questions_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "article_revisions" ADD CONSTRAINT "article_revisions_article_id_articles_id_fk" FOREIGN KEY ("article_id") REFERENCES "public"."articles"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "chunks" ADD CONSTRAINT "chunks_article_id_articles_id_fk" FOREIGN KEY ("article_id") REFERENCES "public"."articles"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "vectors" ADD CONSTRAINT "vectors_embedder_embedders_id_fk" FOREIGN KEY ("embedder") REFERENCES "public"."embedders"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "approvals" ADD CONSTRAINT "approvals_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "approvals" ADD CONSTRAINT "approvals_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "drafts" ADD CONSTRAINT "drafts_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -547,6 +552,7 @@ CREATE INDEX "approvals_run_id_index" ON "approvals" USING btree ("run_id");--> 
 CREATE INDEX "approvals_conversation_id_index" ON "approvals" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "approvals_expires_at_index" ON "approvals" USING btree ("expires_at") WHERE status = 'pending';--> statement-breakpoint
 CREATE INDEX "conversations_owner_id_index" ON "conversations" USING btree ("owner","id");--> statement-breakpoint
+CREATE INDEX "conversations_created_at_index" ON "conversations" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "runs_conversation_id_turn_index" ON "runs" USING btree ("conversation_id","turn");--> statement-breakpoint
 CREATE INDEX "runs_created_at_index" ON "runs" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "runs_due" ON "runs" USING btree ("conversation_id") WHERE due;--> statement-breakpoint
