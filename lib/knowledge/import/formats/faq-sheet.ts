@@ -52,6 +52,7 @@ const columns = {
 type Row = SheetRow<keyof typeof columns>;
 
 const HTML_TAG = /<\/(p|div|a|b|i|ul|ol|li|strong|em|span|table|h\d)>|<br ?\/?>/i;
+const TITLE_MARKUP = /<\/?(p|b|i|strong|em|span)>|^\*\*|\*\*$|\0/gi;
 
 /** One article a row. It is known by its question, since row numbers and numbered ids shift when a row is removed. */
 export async function parse({ path, bytes }: RawFile): Promise<Parsed> {
@@ -92,7 +93,7 @@ export async function parse({ path, bytes }: RawFile): Promise<Parsed> {
   return { articles: [...articles.values()], problems, origin };
 }
 
-const questionOf = ({ cells }: Row) => cells.question ?? cells.title ?? '';
+const questionOf = ({ cells }: Row) => (cells.question ?? cells.title ?? '').replace(TITLE_MARKUP, '').trim();
 const keyOf = (question: string) => question.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
 
 function repeatedQuestions(rows: Row[]): Set<string> {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { sha256 } from '@/lib/platform/digest';
+import { FileError } from '@/lib/platform/file-error';
 import { decodeText } from '@/lib/platform/text-file';
 import { describeIssues } from '@/lib/protocol/errors';
 import { idOfPath, MAX_ID_LENGTH, type Parsed, type ParsedArticle, type RawFile, visibilityOf } from '../parsed';
@@ -21,7 +22,10 @@ const row = z.object({
 export function parse({ path, bytes }: RawFile): Parsed {
   const articles = new Map<string, ParsedArticle>();
   const problems: string[] = [];
-  for (const [index, line] of decodeText(bytes).split('\n').entries()) {
+  const content = decodeText(bytes);
+  if (/^\s*\[/.test(content))
+    throw new FileError('The file is one JSON array. Write each article on a line of its own.');
+  for (const [index, line] of content.split('\n').entries()) {
     if (!line.trim() || line.startsWith('```')) continue;
     const article = readLine(line.trim(), path);
     if (typeof article === 'string') {
