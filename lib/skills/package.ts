@@ -18,7 +18,7 @@ export interface SkillPackage {
   cases: EvalCase[];
 }
 
-const MAX_DEFINITION_BYTES = 2 ** 21;
+const MAX_DEFINITION_BYTES = 2_000_000;
 
 function parseManifest(text: string): Manifest {
   let value: unknown;

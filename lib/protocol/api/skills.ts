@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { endpoint, listOf, pageQuery } from '../endpoint';
 import { manifest } from '../skill';
 
-export const MAX_SKILL_BYTES = 25 * 2 ** 20;
+export const MAX_SKILL_BYTES = 25_000_000;
 
 export const versionStatus = z.enum(['draft', 'evaluating', 'candidate', 'published', 'deprecated', 'quarantine']);
 export type VersionStatus = z.infer<typeof versionStatus>;
