@@ -5,6 +5,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { urlOf } from '@/components/api/client';
 import { useAction, useApi } from '@/components/api/hooks';
+import { ApprovalCard } from '@/components/approvals/approval-card';
 import { TicketBadge } from '@/components/tickets/status';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Facts } from '@/components/ui/card';
@@ -39,7 +40,7 @@ export function Details({ conversation }: { conversation: Conversation }) {
   return (
     <section
       aria-label="About this conversation"
-      className="relative grid shrink-0 content-start gap-5 p-4 max-xl:border-t xl:w-72 xl:overflow-y-auto xl:border-l"
+      className="relative grid shrink-0 content-start gap-5 p-4 max-xl:border-t xl:w-80 xl:overflow-y-auto xl:border-l"
     >
       {handover && summary && (
         <Part title="Summary">
@@ -61,7 +62,7 @@ export function Details({ conversation }: { conversation: Conversation }) {
       </Part>
       <Part title="Waiting for approval">
         <Loaded query={approvals}>
-          {({ items }) => (items.length ? items.map((approval) => <p key={approval.id}>{approval.tool}</p>) : none)}
+          {({ items }) => (items.length ? items.map((approval) => <ApprovalCard key={approval.id} approval={approval} />) : none)}
         </Loaded>
       </Part>
       <Part title="Tickets">

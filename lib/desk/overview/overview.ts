@@ -66,13 +66,13 @@ export function createOverview({ db, jobs, log, onStop }: Platform, hours: Hours
     return { timeZone: wanted.timeZone, days, selected };
   }
 
-  const warm = () => refresh(period(LONGEST_PERIOD_DAYS));
-  jobs.cron('desk_count_overview', '*/10 * * * *', warm);
+  const update = (days: number) => refresh(period(days));
+  jobs.cron('desk_count_overview', '*/10 * * * *', () => update(LONGEST_PERIOD_DAYS));
   onStop(() => refreshing);
 
   return {
-    /** Brings every day up to date, however long that takes. */
-    warm,
+    /** Brings the latest days up to date, however long that takes. */
+    update,
 
     async figures(query: OverviewQuery): Promise<Overview> {
       const { timeZone, days, selected } = await read(query);

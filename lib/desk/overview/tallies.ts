@@ -10,7 +10,7 @@ import { factsOf, instant } from './facts';
 /** A row can commit, or another instance's clock can lag, this long after the time that the row bears. */
 const LATE_MS = 5000;
 /** Times in one band differ by less than 5%, which bounds the error of a median. */
-const BANDS_PER_E = 21;
+export const BANDS_PER_E = 21;
 
 const isTime = (figure: FigureName) => figure.endsWith('_ms');
 
