@@ -8,6 +8,10 @@ import { startTestRuntime } from '../support/runtime';
 
 const [runs = 100_000, days = 90] = process.argv.slice(2).map(Number);
 const app = await startTestRuntime();
+process.once('uncaughtException', (error) => {
+  console.error(error);
+  app.stop().finally(() => process.exit(1));
+});
 
 const seed = `
   insert into conversations (id, owner, channel, turns, created_at, updated_at)
@@ -22,8 +26,8 @@ const seed = `
       json_build_object('kind', 'answered', 'text', repeat('An answer. ', 30), 'citations', json_build_array()),
       0.0004, 10, false, created_at, created_at + exp(random() * 3) * interval '400 ms'
     from conversations, generate_series(1, 2) turn order by 1;
-  insert into events select id, seq, 'turn.completed', created_at, '{}', '{"text":"An answer."}'
-    from runs, generate_series(1, 10) seq;
+  insert into events select id, n, 'turn.completed', created_at, '{}', '{"text":"An answer."}'
+    from runs, generate_series(1, 10) n;
   insert into handovers (id, conversation_id, run_id, reason, status, summary, created_at, closed_at)
     select 'hnd' || substr(id, 4), conversation_id, id, 'requested', 'waiting', message, created_at,
       case when random() < 0.9 then finished_at end

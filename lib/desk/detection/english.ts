@@ -17,7 +17,7 @@ const STAFF = anyOf(
   'assistant|advis[eo]r|expert|specialist|staff|employee|boss',
 );
 const ANYONE = anyOf(STAFF, 'person|people|someone|somebody|anyone|anybody|some one');
-const DEPARTMENT = anyOf('customer (?:service|support|care)', '(?:support|your) team', 'support', 'help ?desk');
+const DEPARTMENT = anyOf('customer (?:service|support|care)', '(?:support|your) (?:[a-z]+ )?(?:team|department)', 'support', 'help ?desk');
 const TALK = anyOf('talk|talking|speak|speaking|chat|chatting');
 const REACH = anyOf('contact|contacting|reach|call|connect(?: to| with)?|in touch with|hold of|through to');
 const WANT = anyOf('want|need|get me|give me|would like|id like|prefer|demand|get|find me|bring');
@@ -36,20 +36,26 @@ const QUESTION = `^ (?:and |so |but |also )?${anyOf(
 )} `;
 const DECLINING = ` (?:(?:dont|do not|no|didnt) (?:want|need|wish)|rather not|without) (?!to ${TALK} (?:to|with) (?:you|an? (?:ro)?bot))`;
 
+/** What follows shows that the noun before it was a person, and not the "manager" of "manager role". */
+const AND_NO_MORE = ` (?=$|${anyOf(
+  'please|now|asap|immediately|urgently|right|today|again|instead|here|there|thanks|sir|help|support|chat|assistance',
+  'to|who|that|about|regarding|for|on|in|at|with|and|or|not|so|as|because|if|i|me|you|can|is|will|zh',
+  'from (?:your|the|customer|support)',
+)} )`;
+
 const person = rule(
   'requested',
   [
-    ` ${TALK} ${upTo(1)}(?:to|with) ${upTo(3)}${anyOf(ANYONE, DEPARTMENT)} `,
-    ` ${TALK} ${upTo(1)}${ARTICLE}${KIND}${STAFF} `,
-    ` ${TALK} (?:[a-z]{1,5} )?(?:an? ${KIND}person|someone|somebody) `,
-    ` ${REACH} (?:[a-z]{1,3} )?${KIND}${anyOf(STAFF, 'person|someone|somebody')} (?!s )`,
-    ` ${REACH} (?:your|one of your) ${KIND}${STAFF} `,
-    ` (?:transfer|connect|put|pass|switch|forward|direct|hand|send) (?:to )?(?:me|us|this chat) ${upTo(5)}${anyOf(ANYONE, DEPARTMENT)} `,
-    ` (?:transfer|switch|escalate) to ${ARTICLE}${KIND}${STAFF} `,
-    ` ${WANT} ${ARTICLE}${KIND}(?:agent|human|operator|representative|rep|manager|supervisor|executive) `,
-    ` ${WANT} an? person (?:${FILLER}$|to (?:help|talk|speak|look))`,
-    ` (?:real|live|actual|human) (?:person|people|human|agents?|operator|representative|support|help|assistance) `,
-    `^ ${FILLER}${ARTICLE}${KIND}${anyOf(STAFF, 'person|live chat|escalate', DEPARTMENT)} (?:chat )?${FILLER}$`,
+    ` ${TALK} ${upTo(1)}(?:to|with) ${upTo(3)}${anyOf(ANYONE, DEPARTMENT, 'you (?:[a-z]+ )?(?:on|by) (?:the )?phone')} `,
+    ` ${TALK} ${upTo(3)}${anyOf(STAFF, 'person|someone|somebody')}${AND_NO_MORE}`,
+    ` ${REACH} (?:[a-z]{1,5} )?${KIND}${STAFF}${AND_NO_MORE}`,
+    ` ${REACH} (?:an? ${KIND}person|someone|somebody)(?: $| (?:about|regarding|who|now|please|from your|at your) )`,
+    ` (?:connect|transfer|transferred|switch|escalate|escalated) (?:to|with) ${upTo(1)}${ARTICLE}${KIND}${anyOf(STAFF, DEPARTMENT)}${AND_NO_MORE}`,
+    ` (?:transfer|connect|put|pass|switch|forward|direct|hand) (?:to )?(?:me|us|this chat) ${upTo(5)}${anyOf(ANYONE, DEPARTMENT)}${AND_NO_MORE}`,
+    ` ${WANT} (?:help from )?${ARTICLE}${KIND}${anyOf('agent|human|operator|representative|rep|manager|supervisor|executive')}${AND_NO_MORE}`,
+    ` (?:want|need) (?:an? person|customer (?:service|support|care)) (?:${FILLER}$|to (?:help|talk|speak|look))`,
+    ` (?:real|live|actual|human) (?:person|people|human|agents?|operator|representative|support|help|assistance)${AND_NO_MORE}`,
+    `^ ${FILLER}${ARTICLE}${KIND}${anyOf(STAFF, 'person|live chat|escalate|chat with us', DEPARTMENT)} (?:chat )?${FILLER}$`,
     ` (?:is|are) (?:there )?(?:an? |any )?(?:humans?|agents?|anyone|anybody|someone) (?:there|available|online|around|i can) `,
     ` (?:can|could|have|let) (?:an? ${KIND}${ANYONE}|someone|somebody) (?:please )?(?:call|contact|help|look into) (?:me|this) `,
     ' (?:please call me|call me (?:back|now|please)|(?:want|need|request|arrange) a call ?back) ',
@@ -60,7 +66,7 @@ const person = rule(
     SUPPOSING,
     DECLINING,
     ` (?:are you|is this|am i ${TALK} (?:to|with)) ${ARTICLE}${KIND}${ANYONE} `,
-    ' (?:emergency|as a|as the) contact ',
+    ' (?:google|voice) assistant ',
   ),
 );
 
@@ -81,7 +87,7 @@ const complaint = [
       ' (?:complain|complaints?|complaining|reclamations?|grievance) ',
       ' (?:customer|consumer) claims? ',
       ' (?:(?:file|filing|make|making|lodge|lodging|have) (?:an? )?compliant (?:$|about |against )|compliant against )',
-      ` claim ${upTo(1)}against (?:you|your|the (?:company|business|shop|store)) `,
+      ` claim ${upTo(1)}against (?:you|your|[a-z]+ (?:company|business|organi[sz]ation|shop|store)) `,
       ` lodg(?:e|ing) ${upTo(2)}claim $`,
     ],
     anyOf(' (?:no|not a|not|cant|cannot|nothing to|zero) complain', DECLINING),
@@ -89,16 +95,17 @@ const complaint = [
   rule(
     'complaint',
     [
-      ` ${BAD} (?:customer )?${US} `,
+      ` ${BAD} (?:customer )?${US} (?!in my area|detect)`,
       ` (?:${US}|you|you guys|you people) (?:is |are |was |were |has been )${VERY}${anyOf(BAD, SWINDLE, 'joke')} `,
       ` (?:youre|your) ${VERY}${anyOf(BAD, SWINDLE)} $`,
-      ` (?:this|that|it) is ${VERY}(?:unacceptable|ridiculous|outrageous|disgrace|disgraceful|bullshit|pathetic|scam|fraud|cheating|rip ?off) `,
-      ` i (?:am|m) ${VERY}(?:furious|outraged|disgusted|fed up|angry|livid|disappointed|pissed) `,
-      ` (?:unhappy|dissatisfied|unsatisfied|not happy|not satisfied|disappointed) (?:with|in|by) (?:you|your (?:customer )?${US}|the service) `,
+      ` (?:this|that|it) is ${VERY}(?:unacceptable|ridiculous|absurd|nonsense|outrageous|disgrace|disgraceful|bullshit|pathetic|scam|fraud|cheating|rip ?off) `,
+      ` i (?:am|m) ${VERY}(?:furious|upset|unhappy|outraged|disgusted|fed up|angry|livid|disappointed|pissed) `,
+      ` (?:unhappy|dissatisfied|unsatisfied|not happy|not satisfied|disappointed) (?:with|in|by) (?:you|(?:[a-z]+ )?(?:customer )?services?|your ${US}) `,
       ` you (?:guys |people )?(?:have |are )?(?:cheated|scammed|robbed|lied to|ripped|cheating|scamming|stole) `,
+      ` (?:hate (?:this|your) ${US}|you are not (?:being )?(?:helping|helpful)|report your (?:company|business|shop|store)) `,
       ` (?:fraud|scam|cheating) (?:app|company|site|website|shop|store) `,
       ` (?:fuck (?:you|off)|screw you|you suck|${US} sucks|shame on you) `,
-      `^ ${VERY}${anyOf(BAD, SWINDLE, 'unacceptable|ridiculous|wtf|what the (?:hell|fuck)')} $`,
+      `^ ${VERY}${anyOf(BAD, SWINDLE, 'unacceptable|ridiculous|nonsense|not helpful(?: at all)?|wtf|what the (?:hell|fuck)')} $`,
     ],
     anyOf(SUPPOSING, ' not (?:a )?bad ', ' if (?:i|you|it|the) '),
   ),
@@ -116,7 +123,7 @@ const compensation = rule(
   [
     ' (?:compensate|reimburse) (?:me|us) for ',
     ' compensate (?:me|us|my) ',
-    ` (?:be|get|being) compensated `,
+    ` (?:be|get|being) (?:compensated|reimbursed for (?:the |my )?(?:damages?|loss|losses|trouble)) `,
     ` (?:want|demand|demanding|expect|need|deserve|owe|owed|give|pay|like|request|requesting|asking|ask|seek|seeking|claim|claiming|get|entitled|offer|about|wheres?) ${upTo(4)}(?:compensation|damages) `,
     `^ ${FILLER}compensation ${FILLER}$`,
     ' compensation (?:for (?:this|my|the)|from you|(?:will|do|can|are) (?:you|i)) ',
@@ -141,6 +148,7 @@ const legal = [
     ' (?:you|your company|this) (?:in|to) (?:small claims )?court ',
     ` (?:legal action|lawsuit|legal proceedings) against (?:you|your) `,
     ` ${TALK} (?:to|with) (?:an?|your) ${LAWYER} `,
+    ` my ${LAWYER} (?:to )?(?:contact|call|write to) you `,
   ]),
   rule(
     'legal',
@@ -166,7 +174,7 @@ const police = rule(
     ` ${POLICE} (?:are|is|will be|have been) (?:involved|informed|notified|investigating|contacted) `,
     `^ ${FILLER}(?:the )?police ${FILLER}$`,
   ],
-  anyOf(QUESTION, DECLINING, ' to know '),
+  anyOf(`(?!^ (?:should|shall|must) i (?:call|go))${QUESTION}`, DECLINING, ' to know '),
 );
 
 /** The gravest reason comes first, since the first match names the reason. */

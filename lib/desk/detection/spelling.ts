@@ -6,7 +6,7 @@ const words = (list: string) => list.trim().split(/\s+/);
 const KEYWORDS = words(`
   agent human person someone somebody operator representative assistant executive manager supervisor
   talk talking speak speaking chat chatting contact contacting connect transfer escalate
-  complaint complaints complain reclamation grievance claim against customer consumer service
+  complaint complaints complain reclamation grievance claim against customer consumer service services
   compensation compensate lawyer attorney solicitor police unacceptable pathetic terrible horrible disappointed
 `);
 
@@ -18,8 +18,8 @@ const NEIGHBOURS = new Set(
     walk tank task tall tale tack talc balk stalk talks walking taking stalking tasking tacking
     peak steak sneak spear speck speaks sneaking peaking
     that what cat hat chart cheat coat chap chaz char chats chant chad charting cheating
-    contract contacts contracting connects transfers escalated escalates
-    compliant complains clam claims customers consume consumed consumes consumers services serviced
+    contract contracting connects transfers escalated escalates
+    compliant complains clam claims customers consume consumed consumes consumers serviced
     compensated compensates layer lawyers sawyer attorneys solicitors policy polite policed polices terribly horribly
   `),
 );
