@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gt, isNotNull, isNull, lt, ne, type SQL, sql } from 'drizzle-orm';
+import { and, count, desc, eq, gt, isNotNull, isNull, lt, ne, sql } from 'drizzle-orm';
 import { contacts, handovers } from '@/db/schema/desk';
 import { conversations } from '@/db/schema/runs';
 import type { Platform } from '@/lib/platform/platform';
@@ -24,16 +24,19 @@ const waitingSince = sql`case
       where conversation_id = conversations.id and kind = 'request' and created_at > handovers.replied_at))
   end`.mapWith(handovers.createdAt);
 
-const isLatestHandover = sql`${handovers.id} =
-  (select max(id) from handovers as any_handover where any_handover.conversation_id = conversations.id)`;
+const isLatestHandover = sql`not exists (
+  select from handovers later where later.conversation_id = handovers.conversation_id and later.id > handovers.id)`;
+
+const isOlderThan = (id: string) => sql`(conversations.created_at, conversations.id) <
+  ((select created_at from conversations cursor_row where cursor_row.id = ${id}), ${id})`;
 
 /** What staff see: lists of conversations, and each in full. */
 export function createQueue({ db }: Platform, hours: Hours) {
-  const select = (joined: SQL | undefined) =>
+  const select = () =>
     db
       .select({ row: conversations, handover: handovers, email: contacts.email, firstMessage, waitingSince })
       .from(conversations)
-      .leftJoin(handovers, and(eq(handovers.conversationId, conversations.id), joined))
+      .leftJoin(handovers, and(eq(handovers.conversationId, conversations.id), isLatestHandover))
       .leftJoin(contacts, eq(contacts.conversationId, conversations.id));
 
   type Found = Awaited<ReturnType<typeof select>>[number];
@@ -59,34 +62,22 @@ export function createQueue({ db }: Platform, hours: Hours) {
   async function list(principal: Principal, filter: ConversationFilter) {
     const { view, cursor, limit, figure } = filter;
     const counted = figure && countsTowards(figure, filter, hours.settings.get().time_zone);
-    const waiting = view === 'open' || view === 'mine';
-    const query = waiting
-      ? select(undefined)
-          .where(
-            and(
-              counted,
-              isNotNull(handovers.id),
-              isNull(handovers.closedAt),
-              view === 'mine' ? eq(handovers.assignee, ownerOf(principal)) : undefined,
-              cursor ? gt(handovers.id, cursor) : undefined,
-            ),
-          )
-          .orderBy(handovers.id)
-      : select(isLatestHandover)
-          .where(
-            and(
-              counted,
-              ne(conversations.channel, 'sandbox'),
-              view === 'closed' ? isNotNull(handovers.closedAt) : undefined,
-              cursor ? lt(conversations.id, cursor) : undefined,
-            ),
-          )
-          .orderBy(desc(conversations.id));
-    const page = pageOf(
-      await query.limit(limit + 1),
-      limit,
-      ({ row, handover }) => (waiting && handover?.id) || row.id,
-    );
+    const after = (compare: typeof gt) => (cursor ? compare(handovers.id, cursor) : undefined);
+    const open = and(isNotNull(handovers.id), isNull(handovers.closedAt), after(gt));
+    const views = {
+      open: { where: open, order: [handovers.id] },
+      mine: { where: and(open, eq(handovers.assignee, ownerOf(principal))), order: [handovers.id] },
+      closed: { where: and(isNotNull(handovers.closedAt), after(lt)), order: [desc(handovers.id)] },
+      all: {
+        where: and(ne(conversations.channel, 'sandbox'), cursor ? isOlderThan(cursor) : undefined),
+        order: [desc(conversations.createdAt), desc(conversations.id)],
+      },
+    };
+    const found = await select()
+      .where(and(counted, views[view].where))
+      .orderBy(...views[view].order)
+      .limit(limit + 1);
+    const page = pageOf(found, limit, ({ row, handover }) => (view !== 'all' && handover?.id) || row.id);
     return { ...page, items: page.items.map(toConversation) };
   }
 
@@ -94,7 +85,7 @@ export function createQueue({ db }: Platform, hours: Hours) {
     list,
 
     async thread(id: string, page: PageQuery) {
-      const [found] = await select(isLatestHandover).where(eq(conversations.id, id));
+      const [found] = await select().where(eq(conversations.id, id));
       if (!found) throw notFound('conversation');
       return { ...toConversation(found), ...(await readEntries(db, found.row, page, 'staff')) };
     },

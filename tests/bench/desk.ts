@@ -72,14 +72,21 @@ const daysAgo = (count: number) => new Date(Date.now() - count * 86_400_000).toI
 for (const figure of figureName.options) {
   await get(`conversations?figure=${figure}&from=${daysAgo(89)}`, `${figure}, 90 days`);
   await get(`conversations?figure=${figure}&from=${daysAgo(80)}&to=${daysAgo(80)}`, `${figure}, one old day`);
-  await get(`conversations?figure=${figure}&from=${daysAgo(89)}&skill_version=1.0.0`, `${figure}, an old version`);
+  await get(
+    `conversations?figure=${figure}&from=${daysAgo(89)}&to=${daysAgo(67)}&skill_version=1.0.0`,
+    `${figure}, an old version`,
+  );
 }
 await get('tickets');
 await get('tickets?q=nothing');
 await time('read a conversation', (n) => app.admin.get(`${conversation(n)}/thread`));
 await time('erase a conversation', (n) => app.admin.delete(conversation(n)));
 await time('export a customer, 50 conversations', (n) => app.admin.get(`/api/customers/export?customer=${n}`), 5);
-await time('erase a customer, 50 conversations', (n) => app.admin.post('/api/customers/erasure', { customer: `${n}` }), 5);
+await time(
+  'erase a customer, 50 conversations',
+  (n) => app.admin.post('/api/customers/erasure', { customer: `${n}` }),
+  5,
+);
 
 console.log(`${runs} runs over ${days} days, ${app.database.kind} database`);
 console.table(results);

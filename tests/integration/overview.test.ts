@@ -62,7 +62,9 @@ test('each figure counts what happened, and leads to those conversations', async
     expect(totals[figure], figure).toBe(runs.length);
     expect(await behind(figure), figure).toEqual(runs.map((run) => run.conversation_id));
   }
-  expect(versions).toEqual([{ skill: 'customer-support', skill_version: assumed.skill_version, figures: totals }]);
+  expect(versions).toMatchObject([
+    { skill: 'customer-support', skill_version: assumed.skill_version, figures: totals },
+  ]);
   expect((await overview('&skill_version=other')).totals.answered).toBe(0);
   expect(await behind('answered', '&skill_version=other')).toEqual([]);
 

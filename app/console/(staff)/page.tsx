@@ -33,6 +33,9 @@ const charts = [
 
 function Figures({ overview, version }: { overview: Overview; version: Scope }) {
   const period = { from: overview.days[0]?.day, to: overview.days.at(-1)?.day };
+  const chosen = overview.versions.find(
+    (of) => of.skill === version.skill && of.skill_version === version.skill_version,
+  );
   if (overview.versions.length === 0 && !overview.totals.conversations) {
     return (
       <Empty
@@ -48,7 +51,12 @@ function Figures({ overview, version }: { overview: Overview; version: Scope }) 
     <>
       <div className="grid gap-4 md:grid-cols-2 xl:grid-cols-3">
         {charts.map((chart) => (
-          <Chart key={chart.title} {...chart} overview={overview} scope={{ ...period, ...version }} />
+          <Chart
+            key={chart.title}
+            {...chart}
+            overview={overview}
+            scope={{ ...period, ...version, to: chosen?.to ?? period.to }}
+          />
         ))}
       </div>
       <Section title="By skill version">

@@ -18,7 +18,9 @@ const rated = (verdict: string) => `exists (select from ratings where run_id = r
 const facts: Record<FigureName, string> = {
   conversations: `
     select c.id as conversation_id, c.created_at as at, r.skill, r.skill_version, 1::float8 as value
-    from conversations c left join runs r on r.conversation_id = c.id and r.turn = 1 and r.parent_id is null
+    from conversations c left join lateral (
+      select skill, skill_version from runs where conversation_id = c.id and turn = 1 and parent_id is null limit 1
+    ) r on true
     where c.channel <> 'sandbox'`,
   answered: ofRuns(`r.kind = 'answered'`),
   refused: ofRuns(`r.kind = 'refused'`),
@@ -30,7 +32,7 @@ const facts: Record<FigureName, string> = {
     select from ratings later where later.conversation_id = r.conversation_id and later.run_id > r.id
     and later.resolved is not null)`),
   assumed: ofRuns(`r.kind = 'answered'
-    and exists (select from conversations where id = r.conversation_id and turns = r.turn)
+    and r.turn = (select turns from conversations where id = r.conversation_id)
     and not exists (select from handovers where conversation_id = r.conversation_id)
     and not exists (select from ratings where conversation_id = r.conversation_id and resolved)
     and not ${rated('(not helpful or not resolved)')}`),
@@ -50,6 +52,8 @@ const facts: Record<FigureName, string> = {
 
 export const instant = (moment: Date) => sql`${moment.toISOString()}::text::timestamptz`;
 
+const endOf = (day: string, timeZone: string) => instant(momentOf(addDays(day, 1), '00:00', timeZone));
+
 type Selection = Pick<ConversationFilter, 'from' | 'to' | 'skill' | 'skill_version'>;
 
 /** The `from … where …` of a query over a figure's facts, which it names `fact`. */
@@ -57,7 +61,7 @@ export function factsOf(figure: FigureName, { from, to, skill, skill_version }: 
   const selected = and(
     sql`fact.value is not null`,
     from ? sql`fact.at >= ${instant(momentOf(from, '00:00', timeZone))}` : undefined,
-    to ? sql`fact.at < ${instant(momentOf(addDays(to, 1), '00:00', timeZone))}` : undefined,
+    to ? sql`fact.at < ${endOf(to, timeZone)}` : undefined,
     skill ? sql`fact.skill = ${skill}` : undefined,
     skill_version ? sql`fact.skill_version = ${skill_version}` : undefined,
   );
@@ -66,4 +70,8 @@ export function factsOf(figure: FigureName, { from, to, skill, skill_version }: 
 
 /** A condition on `conversations`: it is one of those behind the figure. */
 export const countsTowards = (figure: FigureName, selection: Selection, timeZone: string) =>
-  sql`conversations.id in (select fact.conversation_id ${factsOf(figure, selection, timeZone)})`;
+  and(
+    sql`conversations.id in (select fact.conversation_id ${factsOf(figure, selection, timeZone)})`,
+    // It follows from the facts' own dates, but lets the list start at the right place in its index.
+    selection.to ? sql`conversations.created_at < ${endOf(selection.to, timeZone)}` : undefined,
+  );

@@ -13,6 +13,11 @@ const LONGEST_PERIOD_DAYS = 90;
 const PATIENCE_MS = 120;
 const REST_FACTOR = 10;
 
+const isOf =
+  (filter: { skill?: string; skill_version?: string }) =>
+  ({ skill, version }: Tally) =>
+    skill === (filter.skill ?? skill) && version === (filter.skill_version ?? version);
+
 function byVersion(tallies: Tally[]) {
   const groups = new Map<string, { skill: string; skill_version: string; tallies: Tally[] }>();
   for (const tally of tallies) {
@@ -61,9 +66,7 @@ export function createOverview({ db, jobs, log, onStop }: Platform, hours: Hours
       await Promise.race([done, sleep(PATIENCE_MS)]);
     }
     const days = await db.select().from(dailyTallies).where(cached).orderBy(dailyTallies.day);
-    const selected = ({ skill, version }: Tally) =>
-      skill === (query.skill ?? skill) && version === (query.skill_version ?? version);
-    return { timeZone: wanted.timeZone, days, selected };
+    return { timeZone: wanted.timeZone, days, selected: isOf(query) };
   }
 
   const update = (days: number) => refresh(period(days));
@@ -82,7 +85,9 @@ export function createOverview({ db, jobs, log, onStop }: Platform, hours: Hours
         totals: figuresOf(all.filter(selected)),
         days: days.map(({ day, tallies }) => ({ day, figures: figuresOf(tallies.filter(selected)) })),
         // Someone who only ever asked for a person met no skill.
-        versions: byVersion(all).filter(({ skill }) => skill),
+        versions: byVersion(all)
+          .filter(({ skill }) => skill)
+          .map((of) => ({ ...of, to: days.findLast(({ tallies }) => tallies.some(isOf(of)))?.day ?? '' })),
       };
     },
 

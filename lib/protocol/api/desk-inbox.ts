@@ -48,7 +48,7 @@ export type Conversation = z.infer<typeof conversation>;
 const day = z.iso.date().refine((date) => date >= '2000' && date < '3000', 'Give a date in this millennium.');
 
 export const conversationFilter = pageQuery.extend({
-  /** `open` and `mine` list the oldest hand-over first. The others list the newest conversation first. */
+  /** `open` and `mine` list the oldest hand-over first. The others list the newest first. */
   view: z.enum(['open', 'mine', 'closed', 'all']).default('all'),
   /** Only the conversations behind a figure of the overview, narrowed by the remaining fields. */
   figure: figureName.optional(),

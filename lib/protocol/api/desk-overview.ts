@@ -33,8 +33,8 @@ export const overview = z.object({
   time_zone: z.string(),
   totals: figures,
   days: z.array(z.object({ day: z.string(), figures })),
-  /** Every version with activity in the period, whatever the filter. */
-  versions: z.array(z.object({ skill: z.string(), skill_version: z.string(), figures })),
+  /** Every version with activity in the period, whatever the filter. `to` is its last active day. */
+  versions: z.array(z.object({ skill: z.string(), skill_version: z.string(), to: z.string(), figures })),
 });
 export type Overview = z.infer<typeof overview>;
 
