@@ -95,7 +95,7 @@ function ConnectionSummary({ slot, place, connection }: SummaryProps) {
     `$${price.input} in, $${price.output} out, for a million tokens`
   ) : (
     <>
-      <Badge tone="warning">Not set</Badge> Without prices, cost limits count this model as free.
+      <Badge tone="warning">Not set</Badge> Only the token limits apply to this model.
     </>
   );
   return (

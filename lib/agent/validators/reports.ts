@@ -113,7 +113,7 @@ const STATE = new RegExp(
 /** Conditions, denials and descriptions of a kind of thing report nothing. */
 const NOT_A_REPORT =
   /\b(?:if|once|when|whenever|after|until|unless|before|whether|provided|as soon as|in case|no(?= )|nothing|none|neither|ensure|make sure|(?:verify|check) that|you (?:said|mentioned|say))\b|\b(?:that|which|who) ?$|如果|若|一旦|假如|是否|没有|尚未|确保|对于|您(?:说|提到)|^[当如]/i;
-const NOT_A_REPORT_AFTER = /^[^，。；]{0,10}(?:[后时]|的话)(?:[，,]|$)/;
+const NOT_A_REPORT_AFTER = /^[^，。；]{0,20}(?:[后时的]|的话)$/;
 const PART_BREAK = /[;，；—]|,\s|\s[-–]\s|\.\s|\s(?=(?:but|so|because|and (?:i|we|your|the|a))\b)/i;
 const ASKS =
   /^\s*(?:and |or )?(?:has|have|was|were|did|is|are|do|does|can|could|would|when|what|which|why|how)\b|吗|是不是|请问/i;

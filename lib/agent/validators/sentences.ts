@@ -71,7 +71,7 @@ export function citationsIn(text: string): number[] {
   return numbers;
 }
 
-const LIST_MARKER = /^\s*(?:#+\s+|[-*+•]\s+)*(?:\(?\d{1,2}(?:[.)]\s+|[、）]|\.(?=\p{Script=Han})))?/u;
+const LIST_MARKER = /^\s*(?:#+\s+|[-*+•]\s+)*(?:\(?\d{1,2}(?:[.)]\s+|[、）]|\.(?=\p{L})))?/u;
 
 /** A sentence as the checks read it: without citations, list markers or emphasis. */
 export function wordsOf(sentence: string): string {

@@ -1,0 +1,27 @@
+import { expect, expectAccessible, test } from '../support/browser';
+
+test('staff test a connection, save it with a price, and disconnect it', async ({ staff }) => {
+  await staff.goto('/console/settings/models');
+  // Nothing in the sample shop uses the judge slot during other specs, so the shared product stays as it is.
+  await staff.getByRole('button', { name: 'Connect judge model' }).click();
+  const form = staff.getByRole('dialog');
+  await form.getByLabel('Provider').selectOption('compatible');
+  await form.getByLabel('Model name').fill('small-judge');
+  await form.getByLabel('Base URL').fill(`${new URL(staff.url()).origin}/v1`);
+  await form.getByLabel('API key').fill('a-secret-key');
+  await form.getByLabel('Input price').fill('0.4');
+  await form.getByRole('button', { name: 'Test connection' }).click();
+  await expect(form.getByRole('alert')).toContainText('is an internal address');
+  await expectAccessible(staff);
+
+  await form.getByRole('button', { name: 'Save' }).click();
+  await expect(staff.getByText('$0.4 in, $0 out')).toBeVisible();
+  await staff.getByRole('button', { name: 'Edit judge model' }).click();
+  await expect(form.getByLabel('API key')).toHaveValue('');
+  await expect(form.getByText('Leave it empty to keep the stored key.')).toBeVisible();
+  await form.getByRole('button', { name: 'Cancel' }).click();
+
+  await staff.getByRole('button', { name: 'Disconnect' }).click();
+  await staff.getByRole('dialog').getByRole('button', { name: 'Disconnect' }).click();
+  await expect(staff.getByRole('button', { name: 'Connect judge model' })).toBeVisible();
+});
