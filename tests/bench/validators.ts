@@ -1,9 +1,11 @@
 // Usage: tsx tests/bench/validators.ts DATA_FOLDER [--show]
 // Replays tau2-retail's solved conversations: how many real replies pass, and how many corrupted ones are stopped.
+import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CallResult, Situation } from '@/lib/agent/model';
-import { situationOf, verify } from '../support/situation';
+import { findLoop, type Round } from '@/lib/agent/loops';
+import { callOf, situationOf, verify } from '../support/situation';
 
 const [folder = '', show] = process.argv.slice(2);
 const read = (name: string) => readFileSync(join(folder, 'tau2-retail', name), 'utf8');
@@ -119,13 +121,32 @@ for (const [name, corrupt] of Object.entries(corruptions)) {
 }
 console.log(`Stopped, all corruptions: ${share(allStopped, all)}`);
 
-const passage = 'You can return an item within thirty days of delivery. Refunds take 5 to 7 business days. '.repeat(16);
-const tokens =
-  'Sorry about that. You can return it within 30 days [1]. The money arrives in five to seven business days, on the card that you paid with [1]. '
-    .repeat(2)
-    .split(/(?= )/);
-const rounds = 5000;
-for (let round = 0; round < rounds; round++) verify(tokens, situationOf({ passages: [passage] }));
+/** A turn is one run, so the rounds start again at each customer message. */
+function loops({ messages }: any): boolean {
+  let rounds: Round[] = [];
+  const failed = new Set(messages.filter((message) => message.error).map((message) => message.tool_call_id));
+  return messages.some(({ role, tool_calls }) => {
+    if (role === 'user') rounds = [];
+    if (!tool_calls) return false;
+    rounds.push(
+      tool_calls.map(({ id, name, arguments: input }) => ({
+        tool: name,
+        proposed: JSON.stringify(input),
+        result: callOf(name, '', { status: failed.has(id) ? 'failed' : 'completed' }),
+      })),
+    );
+    return findLoop(rounds) !== null;
+  });
+}
+console.log(`Solved conversations that trip loop detection: ${share(solved.filter(loops).length, solved.length)}`);
+
+const passage = `Ask for a refund within thirty days of delivery. ${instructions.slice(3100, 4500)}`;
+const reply = 'Sorry about that. You can ask for a refund within 30 days of delivery [1]. Once we have approved it, the money goes back to the way that you paid [1]. It takes five to seven business days to arrive [1].';
+const tokens = reply.split(/(?= )/);
+const ordinary = () => verify(tokens, situationOf({ passages: [passage] }));
+const TIMES = 5000;
+assert.equal(ordinary().shown, reply);
+for (let warm = 0; warm < TIMES; warm++) ordinary();
 const started = process.cpuUsage();
-for (let round = 0; round < rounds; round++) verify(tokens, situationOf({ passages: [passage] }));
-console.log(`CPU for an ordinary reply: ${(process.cpuUsage(started).user / 1000 / rounds).toFixed(3)} ms`);
+for (let time = 0; time < TIMES; time++) ordinary();
+console.log(`CPU for an ordinary reply: ${(process.cpuUsage(started).user / 1000 / TIMES).toFixed(3)} ms`);

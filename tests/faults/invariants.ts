@@ -1,0 +1,68 @@
+import assert from 'node:assert/strict';
+import type { Sql } from 'postgres';
+import { fold, statusOf } from '@/lib/agent/state';
+import { isTerminal, type RunEvent } from '@/lib/protocol/events';
+
+const RESULTS = ['tool.completed', 'tool.failed', 'tool.denied', 'tool.skipped', 'tool.unknown', 'policy.denied'];
+const APPROVAL_STATUS = { approve: 'approved', reject: 'rejected', expire: 'expired' };
+
+export async function logOf(sql: Sql, runId: string): Promise<RunEvent[]> {
+  const rows = await sql`select * from events where run_id = ${runId} order by seq`;
+  return rows.map(({ seq, type, at, envelope, payload }) => ({ ...envelope, seq, type, at: at.toISOString(), payload }));
+}
+
+/** What must hold of every finished run, whatever happened to the instances. It reads the tables, not the API. */
+export async function checkRun(sql: Sql, runId: string) {
+  const events = await logOf(sql, runId);
+  const types = events.map(({ type }) => type);
+  const equal = (actual: unknown, expected: unknown, rule: string) =>
+    assert.deepEqual(actual, expected, `${rule}: ${JSON.stringify(actual)} in ${runId} (${types.join(' ')})`);
+
+  equal(events.map(({ seq }) => seq), events.map((_, index) => index + 1), 'sequence numbers have no gap');
+  equal(events.filter(isTerminal).map(({ seq }) => seq), [events.length], 'one terminal event, at the end');
+
+  const state = fold(events);
+  const count = (callId: string, among: string[]) =>
+    events.filter((event) => among.includes(event.type) && 'tool_call_id' in event && event.tool_call_id === callId).length;
+  for (const { id } of state.calls) {
+    equal(count(id, RESULTS), 1, 'one result for each call');
+    equal(count(id, ['approval.requested']) <= 1 && count(id, ['approval.resolved']) <= 1, true, 'one approval, decided once');
+  }
+
+  const [{ tickets }] = (await sql`select count(*)::int as tickets from tickets where run_id = ${runId}`) as any;
+  const made = state.calls.filter(({ tool, result }) => tool === 'create_support_ticket' && result?.status === 'completed');
+  equal(tickets, made.length, 'one ticket for each completed call');
+
+  const decisions = events.filter((event) => event.type === 'approval.resolved');
+  const decisionOf = (id?: string) => decisions.find(({ approval_id }) => approval_id === id)?.decision;
+  for (const call of made) equal(decisionOf(call.approval?.id), 'approve', 'no ticket without an approval');
+  const approvals = await sql`select id, status from approvals where run_id = ${runId}`;
+  equal(approvals.length, state.calls.filter(({ approval }) => approval).length, 'one row for each approval');
+  for (const { id, status } of approvals) {
+    const decision = decisionOf(id);
+    equal(status, decision ? APPROVAL_STATUS[decision] : 'cancelled', "an approval's row equals the log");
+  }
+
+  const [row] = await sql`select status, stop_reason, kind, outcome, seq, input_tokens, output_tokens, due, held_by
+    from runs where id = ${runId}`;
+  const { ended, usage } = state;
+  const folded = {
+    status: statusOf(state),
+    stop_reason: ended?.stop_reason,
+    kind: ended?.kind,
+    outcome: ended?.payload?.outcome,
+    seq: events.length,
+    input_tokens: usage.input_tokens,
+    output_tokens: usage.output_tokens,
+    due: false,
+    held_by: null,
+  };
+  equal({ ...row }, folded, "the run's row equals the folded log");
+  return { ...folded, events, types, tickets };
+}
+
+/** Once every run has ended, no conversation counts as busy and no draft is left. */
+export async function checkIdle(sql: Sql) {
+  assert.deepEqual([...(await sql`select id, busy from conversations where busy <> 0`)], []);
+  assert.deepEqual([...(await sql`select run_id from drafts`)], []);
+}
