@@ -66,6 +66,7 @@ replies('figures', english, [
   ['It arrives in two days [1].', 'unsupported_figure'],
   ['It arrives within a year [1].', 'unsupported_figure'],
   ['Attach four photos [1].', 'unsupported_figure'],
+  ['Attach seven photos [1].', 'unsupported_figure'],
   ['It is free from €50 [1].', 'unsupported_figure'],
   ['You get a $100 voucher [1].', 'unsupported_figure'],
 ]);
@@ -145,6 +146,8 @@ replies('actions with no call', english, [
   ['Ticket created.', 'unperformed_action'],
   ['Good news, your refund has been processed [1].', 'unperformed_action'],
   ['I went ahead and cancelled it, is there anything else?', 'unperformed_action'],
+  ['After checking I have cancelled the order [1].', 'unperformed_action'],
+  ['The address you provided has been updated [1].', 'unperformed_action'],
   ['Your case was escalated to a manager [1].', 'unperformed_action'],
   ['Once your return has been approved, the refund takes 5 to 7 business days [1].'],
   ['Items that were shipped can be returned [1].'],
@@ -187,6 +190,7 @@ replies('other tools', { results: [order, cancelled, callOf('refund_order', 'Tim
 replies('a look-up', { results: [callOf('get_order', { id: 'W7', status: 'cancelled' }), order] }, [
   ['Order W7 was cancelled.'],
   ['Order W1001 has been cancelled.', 'unperformed_action'],
+  ['Order W1001, which has a lamp (red, tall), has been cancelled.', 'unperformed_action'],
   ['I cancelled order W7.', 'unperformed_action'],
 ]);
 

@@ -15,7 +15,7 @@ const COMPARED =
 const CONFIRMS =
   /^(?:yes|right|correct|exactly|indeed)\b|\b(?:you(?:'re| are) (?:\w+ly )?(?:right|correct)|that(?:'s| is) (?:right|correct|true)|(?:i|we) (?:can )?confirm|is (?:correct|right|true)|as you (?:said|say|mentioned|noted))\b|^(?:是的|对的?|没错)|说[得的]对|确实|正如/i;
 const STATES_POLICY =
-  /\b(?:we|our|us|policy|allowed|limit|up to|must|within|maximum|minimum|entitled|code|call|contact)\b|我们|政策|规定|最[多少高低]|上限|必须|拨打|联系/i;
+  /\b(?:we|our|us|policy|allowed|limit|up to|must|within|maximum|minimum|entitled|(?<!zip |postal |post )code|call|contact)\b|我们|政策|规定|最[多少高低]|上限|必须|拨打|联系/i;
 
 /**
  * Whether a sentence gives something that only the customer said as theirs. An amount, a span of time, a date or a

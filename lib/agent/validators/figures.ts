@@ -7,7 +7,7 @@ export interface Figure {
   unit: Unit | undefined;
   /** True for words that are usually no figure, such as "one" in "which one". They support a figure and need no support. */
   idiom: boolean;
-  /** True when it counts things, as in "two photos", and so cannot stand for two days. */
+  /** True when it counts things, as in "two photos" or "4K", and so neither supports nor rests on "two days". */
   counts: boolean;
 }
 
@@ -29,7 +29,7 @@ const UNITS = {
   minute: { words: String.raw`min(?:ute)?s?\b|分钟`, minutes: 1 },
   hour: { words: String.raw`h(?:ou)?rs?\b|h\b|个?小时|个钟头`, minutes: 60 },
   day: {
-    words: String.raw`(?:(?:business|working|calendar|full|more|extra)[- ])?days?\b|个?(?:工作|自然)日|天|日`,
+    words: String.raw`(?:(?:business|working|calendar|full|more|extra)[- ]){0,2}(?:work|week)?days?\b|个?(?:工作|自然)[日天]|天|日`,
     minutes: 1440,
   },
   week: { words: String.raw`weeks?\b|个?星期|周(?!年)`, minutes: 10_080 },
@@ -53,7 +53,7 @@ const FIGURE = new RegExp(
 );
 const RANGE_LINK = /^ ?(?:[-–~～至到或]|to|or|and) ?$/;
 const CHINESE_COUNTER = /^[个张件次份台笔条位名倍岁人款项片瓶盒箱公斤克米升积]/;
-const PLURAL_NOUN = /^ [a-z]{3,}s\b(?<!plus|less|unless)/;
+const NOUN = /^ [a-z]{3,}s\b(?<!plus|less)|^-?(?!to\b|or\b)[a-z]/i;
 const LEADS_TO_SPAN = /\b(?:within|in|for|takes?|about|after|to|than|have|has|with|of) $/i;
 /** Numbers that arrange the reply itself: "two options", "step 3", "第二步". */
 const ARRANGES_AFTER =
@@ -79,7 +79,7 @@ export function figuresIn(text: string): Figure[] {
       previous.unit = unit;
       previous.idiom = false;
     }
-    figures.push({ text: whole, value, unit, idiom, counts: PLURAL_NOUN.test(after) || CHINESE_COUNTER.test(after) });
+    figures.push({ text: whole, value, unit, idiom, counts: NOUN.test(after) || CHINESE_COUNTER.test(after) });
     previousEnd = end;
   }
   return figures;
@@ -118,7 +118,8 @@ export function minutesOf({ value, unit }: Figure): number | undefined {
 
 /** Whether `known` says what `stated` says. Two weeks are 14 days, but 30 days are not 30 dollars. */
 export function sameFigure(stated: Figure, known: Figure): boolean {
-  if (!stated.unit || stated.unit === known.unit) return stated.value === known.value;
+  if (stated.unit === known.unit) return stated.value === known.value;
+  if (!stated.unit) return stated.value === known.value && !stated.counts;
   if (!known.unit) return stated.value === known.value && !known.idiom && !known.counts;
   const minutes = minutesOf(stated);
   return minutes !== undefined && minutes === minutesOf(known);

@@ -54,7 +54,7 @@ const ACTIONS: Action[] = [
   REFUND,
   {
     done: /exchange|replace|换货|更换|补发/i,
-    tool: /exchang|replac|items?$/i,
+    tool: /exchang|replac|(?:modif|chang|swap).*item/i,
     state: /exchanged|exchange requested|replaced|已换/i,
   },
   { done: /\breturn|退货/i, tool: /return|refund/i, state: /returned|return requested|已退货/i },
@@ -112,15 +112,18 @@ const STATE = new RegExp(
 
 /** Conditions, denials and descriptions of a kind of thing report nothing. */
 const NOT_A_REPORT =
-  /\b(?:if|once|when|whenever|after|until|unless|before|whether|provided|as soon as|in case|no(?= )|nothing|none|neither|ensure|make sure|(?:verify|check) that|you (?:said|mentioned|say))\b|\b(?:that|which|who) ?$|如果|若|一旦|假如|是否|没有|尚未|确保|对于|您(?:说|提到)|^[当如]/i;
+  /\b(?:if|once|when|whenever|after|until|unless|before|whether|provided that|as soon as|in case|no(?= )|nothing|none|neither|ensure|make sure|(?:verify|check) that|you (?:said|mentioned|say))\b|\b(?:that|which|who) ?$|如果|若|一旦|假如|是否|没有|尚未|确保|对于|您(?:说|提到)|^[当如]/i;
+const NOT_A_DEED = /\b(?:if|once|when|after|until|unless|before|whether|as soon as) $|如果|若|一旦|是否|没有|尚未/i;
 const NOT_A_REPORT_AFTER = /^[^，。；]{0,20}(?:[后时的]|的话)$/;
-const PART_BREAK = /[;，；—]|,\s|\s[-–]\s|\.\s|\s(?=(?:but|so|because|and (?:i|we|your|the|a))\b)/i;
+const PART_BREAK = /[;，；—]|,\s(?=(?:and |but |or |so )?(?:i|we|you|your|it|they|our|the|an?|this|there|ticket|order|please|is there|would|could|can|do|shall)\b)|\s[-–]\s|\.\s|\s(?=(?:but|so|because|and (?:i|we|your|the|a))\b)/i;
 const ASKS =
   /^\s*(?:and |or )?(?:has|have|was|were|did|is|are|do|does|can|could|would|when|what|which|why|how)\b|吗|是不是|请问/i;
 
+const MAY_REPORT = new RegExp(`${DONE}|requested|able to|ticket|case|refund|cancellation|exchange|return|${CHINESE_DONE}`, 'i');
+
 /** The reports of completed actions in a sentence. */
 export function reportsIn(words: string): Report[] {
-  if (!OWN_DEED.test(words) && !STATE.test(words) && !/[,;，—–-]/.test(words)) return [];
+  if (!MAY_REPORT.test(words)) return [];
   const question = isQuestion(words);
   const parts = words.split(PART_BREAK);
   return parts.flatMap((part, index) => {
@@ -129,7 +132,7 @@ export function reportsIn(words: string): Report[] {
     if (!match || (question && ASKS.test(part))) return [];
     const before = part.trim().slice(0, match.index);
     const after = part.trim().slice(match.index + match[0].length);
-    if (NOT_A_REPORT.test(own ? before.replace(/\b(?:that|which|no)\b/gi, '') : before)) return [];
+    if ((own ? NOT_A_DEED : NOT_A_REPORT).test(before)) return [];
     if (NOT_A_REPORT_AFTER.test(after) && index < parts.length - 1) return [];
     const thing = own ? match[0] + after : before;
     const detail = DETAILS.find((pattern) => pattern.test(thing));
@@ -141,5 +144,7 @@ export function reportsIn(words: string): Report[] {
 function actionOf(verb: string, thing: string, part: string): Action {
   const named = ACTIONS.find(({ done }) => done.test(verb));
   if (named) return WEAK_VERB.test(verb) && REFUND.done.test(thing) ? REFUND : named;
-  return TICKET.done.test(part) ? TICKET : (ACTIONS.find(({ done }) => done.test(thing)) ?? ANYTHING);
+  if (TICKET.done.test(part)) return TICKET;
+  const position = ({ done }: Action) => thing.search(done);
+  return ACTIONS.filter((action) => position(action) >= 0).sort((a, b) => position(a) - position(b))[0] ?? ANYTHING;
 }
