@@ -21,6 +21,11 @@ const ENCODINGS = [
 /** A file's text, with `\n` line ends and composed accents. Throws a FileError when the bytes are not text. */
 export function decodeText(bytes: Uint8Array): string {
   const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: Math.max(bytes.length, 1) });
-  if (!encoding) throw new FileError('The file is not text. Check that its extension matches what it holds.');
-  return iconv.decode(bytes, encoding.replace(/-sig$/i, '')).replace(/\r\n?/g, '\n').normalize('NFC');
+  try {
+    // The detector names no encoding for whatever opens like a binary format, and "BMW" opens like a bitmap.
+    const text = iconv.decode(bytes, encoding?.replace(/-sig$/i, '') ?? 'utf-8', { fatal: !encoding });
+    return text.replace(/\r\n?/g, '\n').normalize('NFC');
+  } catch (cause) {
+    throw new FileError('The file is not text. Check that its extension matches what it holds.', { cause });
+  }
 }

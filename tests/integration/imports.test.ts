@@ -68,6 +68,13 @@ describe('files', () => {
     expect(await titlesFrom('export.csv')).toEqual(['A?', 'C?', 'X?']);
   });
 
+  test('a row added to an internal sheet is internal', async () => {
+    await load({ 'staff.csv': 'question,answer\nDiscount?,10%' }, { visibility: 'internal' });
+    await load({ 'staff.csv': 'question,answer\nDiscount?,10%\nDoor code?,4711' });
+    const { body } = await vouch.admin.get('/api/knowledge/articles?source=staff.csv');
+    expect(body.items.map(({ visibility }) => visibility)).toEqual(['internal', 'internal']);
+  });
+
   test('a scanned PDF fails the import and says why', async () => {
     expect(await load({ 'scan.pdf': pdfOf([SCAN]) })).toMatchObject({
       status: 'failed',

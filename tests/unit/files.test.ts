@@ -18,6 +18,7 @@ describe('text', () => {
     ['utf-16le', 'question\tanswer\nHow?\t如何退货\n'],
     ['utf-16', 'question\tanswer\nHow?\t如何退货\n'],
     ['utf-16be', 'question\tanswer\nHow?\t如何退货\n'],
+    ['utf-8', 'BMW warranty – 保修\n'],
     ['utf-8', `${'plain words. '.repeat(40_000)}café 退货`],
   ])('%s is decoded (%#)', (encoding, text) => {
     expect(decodeText(iconv.encode(text, encoding))).toBe(text);

@@ -4,6 +4,7 @@ import { type Db, isOutage } from '@/db/client';
 import { importFiles } from '@/db/schema/imports';
 import { FileError } from '@/lib/platform/file-error';
 import { storable } from '@/lib/platform/text';
+import type { Visibility } from '@/lib/protocol/api/knowledge';
 import { Problem } from '@/lib/protocol/errors';
 import type { FileRow, ImportContext, ImportRow } from './context';
 import { noteArticles } from './origins';
@@ -67,13 +68,15 @@ interface Saving {
   file: FileRow;
   articles: ParsedArticle[];
   origin?: string;
+  /** For when neither the import nor the file says who may see an article. */
+  inherited?: Visibility;
   url?: string;
 }
 
 /** Saves a file's articles in slices. After a crash it goes on from the last slice that was counted. */
 export async function saveArticles(context: ImportContext, saving: Saving, stop: AbortSignal): Promise<void> {
   const { db, store, bus } = context;
-  const { batch, file, articles, origin, url } = saving;
+  const { batch, file, articles, origin, inherited, url } = saving;
   const tally = { expected: articles.length, documents: file.documents, created: file.created, updated: file.updated };
   const weigh = (article: ParsedArticle) => article.text.length + CHARACTERS_OF_OVERHEAD;
   for (const slice of slices(articles.slice(file.documents), CHARACTERS_A_SLICE, weigh)) {
@@ -86,7 +89,7 @@ export async function saveArticles(context: ImportContext, saving: Saving, stop:
         title,
         markdown: text,
         // Of the file and the person who imports it, either can keep an article internal.
-        visibility: batch.visibility === 'internal' ? 'internal' : (visibility ?? batch.visibility ?? undefined),
+        visibility: batch.visibility === 'internal' ? 'internal' : (visibility ?? batch.visibility ?? inherited),
         source: batch.sourceId ? batch.name : file.path,
         url,
       })),

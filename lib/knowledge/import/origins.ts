@@ -1,6 +1,7 @@
 import { and, eq, inArray, ne } from 'drizzle-orm';
 import type { Db } from '@/db/client';
 import { importedArticles } from '@/db/schema/imports';
+import { articles } from '@/db/schema/knowledge';
 import type { ImportContext } from './context';
 import { slices } from './slices';
 
@@ -30,6 +31,16 @@ export async function overlapsEarlier(db: Db, { origin, importId }: Origin): Pro
   const { importId: last, firstImportId: first } = importedArticles;
   const shared = and(eq(importedArticles.origin, origin), eq(last, importId), ne(first, importId));
   return (await db.$count(importedArticles, shared)) > 0;
+}
+
+/** Whether the origin has articles, and all of them are internal. */
+export async function isInternal(db: Db, origin: string): Promise<boolean> {
+  const kinds = await db
+    .selectDistinct({ visibility: articles.visibility })
+    .from(importedArticles)
+    .innerJoin(articles, eq(articles.id, importedArticles.documentId))
+    .where(eq(importedArticles.origin, origin));
+  return kinds.length === 1 && kinds[0]?.visibility === 'internal';
 }
 
 /** Takes articles from an origin. With `delete`, those that no other origin gives are deleted. It returns how many. */

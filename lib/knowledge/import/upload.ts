@@ -7,7 +7,7 @@ import type { Visibility } from '@/lib/protocol/api/knowledge';
 import { Problem } from '@/lib/protocol/errors';
 import type { FileRow, ImportContext, ImportRow } from './context';
 import { type FileResult, nextFile, saveArticles, settle, summarise } from './files';
-import { droppedArticles, overlapsEarlier, releaseArticles } from './origins';
+import { droppedArticles, isInternal, overlapsEarlier, releaseArticles } from './origins';
 import { idOfPath } from './parsed';
 import { readUpload, writeUpload } from './parts';
 import { finishImport } from './results';
@@ -53,7 +53,9 @@ export async function runUpload(context: ImportContext, batch: ImportRow, stop: 
     const entry = file.entry === null ? undefined : (await entriesOf(file.upload))[file.entry];
     const bytes = await (entry ? entry.read() : readUpload(db, batch.id, file.upload));
     const { articles, problems, origin } = await context.parser.parse({ path: file.path, format, bytes }, stop);
-    await saveArticles(context, { batch, file, articles, origin }, stop);
+    // A row that is added to an internal sheet is internal too.
+    const inherited = origin && (await isInternal(db, origin)) ? 'internal' : undefined;
+    await saveArticles(context, { batch, inherited, file, articles, origin }, stop);
     const removed = origin ? await removeDroppedRows(context, origin, batch.id) : 0;
     return { status: 'imported', message: summarise(problems), removed };
   }
