@@ -9,11 +9,11 @@ const INLINE_SCRIPT = /<script(?![^>]*\ssrc=)[^>]*>(.*?)<\/script>/gs;
 let hashesByPath: Map<string, string[]> | undefined;
 
 function readScriptHashes() {
-  const folder = join(packageRoot, '.next/server/app');
+  const folder = join(packageRoot, '.next/server');
   const pages = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.html'));
   return new Map(
     pages.map((file) => [
-      `/${file.replaceAll(sep, '/').replace(/(?:^index)?\.html$/, '')}`,
+      file.replaceAll(sep, '/').replace(/^(?:app|pages)|(?:(?<=\/)index)?\.html$/g, ''),
       [...readFileSync(join(folder, file), 'utf8').matchAll(INLINE_SCRIPT)].map(
         ([, script = '']) => `'sha256-${createHash('sha256').update(script).digest('base64')}'`,
       ),

@@ -133,9 +133,10 @@ base('every console page needs a session, and cannot be framed or cached', async
 base('pages run their own scripts and no other', async ({ staff }) => {
   base.skip(process.env.VOUCH_TEST_DEV === '1', 'The development server needs inline scripts.');
   const blocked = [];
-  await staff.exposeFunction('report', (directive) => blocked.push(directive));
+  // zod tries eval once, and does without it.
+  await staff.exposeFunction('report', (what) => what === 'eval' || blocked.push(what));
   await staff.addInitScript("addEventListener('securitypolicyviolation', (event) => report(event.blockedURI))");
-  for (const path of ['/', '/not-listed', '/console/settings/team', '/console/runs/none']) {
+  for (const path of ['/', '/widget', '/not-listed', '/console/settings/team', '/console/runs/none']) {
     await staff.goto(path);
     await staff.waitForFunction(() => 'next' in window);
     await staff.evaluate(() => document.body.insertAdjacentHTML('beforeend', '<img src="data:," onerror="ran=1">'));
