@@ -5,7 +5,7 @@ import type { QueryTerm } from './query';
 
 const SATURATION = { chunk: 1.3, article: 2 };
 const LENGTH_PENALTY = 0.75;
-const PHRASE_WEIGHT = 0.4;
+const WEIGHT = { word: 1, light: 0.5, phrase: 0.4, lightPhrase: 0.2, character: 1, characters: 1 };
 /** A chunk's score is partly its whole article's, since a question's words are often spread over several sections. */
 const ARTICLE_SHARE = 0.35;
 /**
@@ -57,7 +57,7 @@ function scoreChunks(index: KeywordIndex, terms: FoundTerm[], weightOf: (term: Q
   const articleLength = index.totalWords / index.articles.size || 1;
 
   for (const term of terms) {
-    const weight = weightOf(term) * (term.kind === 'phrase' ? PHRASE_WEIGHT : 1);
+    const weight = weightOf(term) * WEIGHT[term.kind];
     if (weight === 0) continue;
     const chunkWeight = weight * rarity(term.postings.length, index.slots.size);
     const holders: IndexedArticle[] = [];

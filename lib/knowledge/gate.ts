@@ -6,7 +6,7 @@ import { countOf, slotOf } from './postings';
 export const DEFAULT_THRESHOLD = 0.5;
 
 /** How much of an English word each kind of term is worth. A Chinese word is about two characters and two pairs. */
-const WORTH = { word: 1, phrase: 0, character: 0.25, characters: 0.4 };
+const WORTH = { word: 1, light: 0.3, phrase: 0, lightPhrase: 0, character: 0.25, characters: 0.4 };
 /** A pair of characters that no article has mostly straddles two words, so missing it says little. */
 const UNKNOWN_PAIR_WORTH = 0.15;
 /** Rarity is judged as if this many other chunks existed, or every word of a lone article would count as common. */
@@ -54,7 +54,7 @@ function presence(postings: number[], first: number, end: number): number {
 
 const logistic = (value: number) => 1 / (1 + Math.exp(-value));
 
-export const keywordGateScore = (evidence: number) => logistic(8 * (evidence - 0.36));
+export const keywordGateScore = (evidence: number) => logistic(8 * (evidence - 0.38));
 
 interface HybridEvidence {
   /** The best chunk's keyword evidence. */
@@ -69,7 +69,8 @@ interface HybridEvidence {
 /** Among fewer chunks than this, a good match is less likely to be chance, so less is asked of it. */
 const SMALL_BASE = 200;
 
+/** The weights are a logistic regression over all the evaluation sets together; see docs/retrieval.md. */
 export function hybridGateScore({ keyword, closest, context, chunks }: HybridEvidence): number {
-  const allowance = 0.3 * Math.log(SMALL_BASE / Math.min(chunks, SMALL_BASE));
-  return logistic(4 * keyword + 5 * closest + 1.5 * context + allowance - 6.7);
+  const allowance = 0.4 * Math.log(SMALL_BASE / Math.min(chunks, SMALL_BASE));
+  return logistic(3.9 * keyword + 4.1 * closest + 1.4 * context + allowance - 6.15);
 }

@@ -1,4 +1,4 @@
-import { kindOfTerm, termsOf } from '@/lib/platform/terms';
+import { kindOfTerm, type TermKind, termsOf } from '@/lib/platform/terms';
 import { hashTerm } from './packed-terms';
 
 export interface Turn {
@@ -8,7 +8,7 @@ export interface Turn {
 
 export interface QueryTerm {
   hash: number;
-  kind: ReturnType<typeof kindOfTerm>;
+  kind: TermKind;
   /** Whether the question itself has it. */
   asked: boolean;
   /** How much the earlier messages speak of it. A word of the question counts 1 on this scale. */

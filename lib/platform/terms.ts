@@ -8,6 +8,15 @@ const ENGLISH_STOP_WORDS = new Set(
   whether which while who whom whose why will with won would yes you your yours yourself`.split(/\s+/),
 );
 
+/** Words that frame a question more than they say what it is about. In a few dozen articles they would seem rare. */
+const LIGHT_TERMS = new Set(
+  `able actually anything ask best come else explain find get give go good got happen help information know let like long
+  look make many may mean more much must need often one possible question really say see something still sure take thing
+  think try understand want way well wonder`
+    .split(/\s+/)
+    .map((word) => stem(word)),
+);
+
 /** Question words and particles. They are cut out before pairing, so that no pair spans one. */
 const CHINESE_STOP_WORDS =
   /请问|你好|您好|谢谢|为什么|是什么|什么|怎么样|怎么办|怎么|怎样|如何|是否|哪些|哪个|哪里|哪儿|多少|我们|你们|[我你您吗呢啊吧呀哪谁]/g;
@@ -53,7 +62,10 @@ export function termsOf(text: string): string[] {
 
 export const isPhrase = (term: string) => term.includes(' ');
 
-export function kindOfTerm(term: string): 'word' | 'phrase' | 'character' | 'characters' {
+export type TermKind = 'word' | 'light' | 'phrase' | 'lightPhrase' | 'character' | 'characters';
+
+export function kindOfTerm(term: string): TermKind {
+  if (term.split(' ').some((word) => LIGHT_TERMS.has(word))) return isPhrase(term) ? 'lightPhrase' : 'light';
   if (isPhrase(term)) return 'phrase';
   if (!STARTS_UNSPACED.test(term)) return 'word';
   return term.length === 1 ? 'character' : 'characters';

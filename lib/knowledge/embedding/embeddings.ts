@@ -70,7 +70,10 @@ export function createEmbeddings(platform: Platform, choose: () => EmbedderSourc
 
   async function work(current: Attempt) {
     try {
-      current.space ??= await open(current);
+      if (!current.space) {
+        current.space = await open(current);
+        current.failure = undefined;
+      }
       if (!serving) serve(current.space);
       while (current.filled < version()) {
         const reached = version();
@@ -114,14 +117,14 @@ export function createEmbeddings(platform: Platform, choose: () => EmbedderSourc
     const pending = space ? await countPending(db, space) : failure ? 0 : chunks;
     const unserved = served && served.space !== space ? await countPending(db, served.space) : pending;
     const trouble = served?.questions.resting();
+    const hybrid = served && !trouble && unserved <= TOLERATED_PENDING * chunks;
 
     let reason: string | null = null;
     if (trouble) reason = `The embedding model is not answering. ${messageOf(trouble.error)}`;
-    else if (!served || unserved > TOLERATED_PENDING * chunks) {
-      if (failure) reason = `The embedding model is not available, and will be tried again. ${failure.message}`;
-      else reason = space ? 'The articles are being embedded.' : 'The embedding model is being downloaded and loaded.';
-    }
-    return { mode: reason ? 'keyword' : 'hybrid', pending, embedder: source.name, reason };
+    else if (failure) reason = `The embedding model is not available, and will be tried again. ${failure.message}`;
+    else if (!hybrid)
+      reason = space ? 'The articles are being embedded.' : 'The embedding model is being fetched and loaded.';
+    return { mode: hybrid ? 'hybrid' : 'keyword', pending, embedder: source.name, reason };
   }
 
   return {

@@ -48,17 +48,15 @@ const COURTESIES: [Courtesy, RegExp][] = [
     ),
   ],
 ];
-const FILLER = anyOf(
-  String.raw`\b(?:please|no|yes|oh|and|again)\b`,
-  '[啊呀啦了哈亲]',
-  String.raw`[\s!-/:-@\[-~\u2000-\u303f\uff00-\uff20]`,
-);
+const FILLER = /\b(?:please|no|yes|oh|and|again)\b|[啊呀啦了哈亲]/gi;
 
 const TICKET = '(?:(?:support|service|help) (?:case|request)|ticket)';
 /** What stands between the verb and the noun is a closed list, so "open the app to see my ticket" asks for nothing. */
 const TICKET_REQUEST = new RegExp(
   [
-    String.raw`\b(?:open|create|raise|file|submit|log|make|start|put in|need|want|like)(?: (?:me|up|an?|another|one|the|new|urgent|second|support|service|help|customer))* ${TICKET}\b`,
+    String.raw`\b(?:open|create|raise|file|submit|log|make|start|put in)(?: (?:me|up|an?|another|one|the|new|urgent|second|support|service|help|customer))* ${TICKET}\b`,
+    // Wanting a plain ticket is also how people ask for a seat on a train.
+    String.raw`\b(?:need|want|like) an? (?:new )?(?:support ${TICKET}|ticket(?! (?:to|for|from|on|at)\b))\b`,
     String.raw`^(?:an? |new |support )*ticket,? please\b`,
     '(?:创建|新建|提交|发起|生成|登记|申请|需要|[开建提报下要])(?:一?[个张份条下]|新的?|客服|售后|支持)*工单',
   ].join('|'),

@@ -1,5 +1,5 @@
 import type { Situation } from '@/lib/agent/model';
-import { kindOfTerm, termsOf } from '@/lib/platform/terms';
+import { isPhrase, kindOfTerm, termsOf } from '@/lib/platform/terms';
 import type { NumberedPassage } from '@/lib/protocol/run';
 import { introduces, type Sentence, sentencesOf } from './sentences';
 
@@ -12,7 +12,7 @@ export interface Quote {
   score: number;
 }
 
-const WORTH = { word: 1, phrase: 0.5, character: 0.2, characters: 0.5 };
+const WORTH = { word: 1, light: 0.4, phrase: 0.5, lightPhrase: 0.3, character: 0.2, characters: 0.5 };
 const EARLIER_QUESTION_WEIGHT = 0.25;
 /** How much a passage's place in the search counts, beside how well one sentence matches. */
 const SEARCH_WEIGHT = 2;
@@ -123,7 +123,7 @@ export function secondQuote(first: Quote, quotes: Quote[]): Quote | undefined {
   const news = (quote: Quote) =>
     [...quote.covers]
       .filter((term) => !first.covers.has(term))
-      .reduce((sum, term) => sum + (kindOfTerm(term) === 'phrase' ? 0 : WORTH[kindOfTerm(term)]), 0);
+      .reduce((sum, term) => sum + (isPhrase(term) ? 0 : WORTH[kindOfTerm(term)]), 0);
   return quotes.find(
     (quote) => quote.passage !== first.passage && quote.passage.score >= 0.7 * first.passage.score && news(quote) >= 2,
   );

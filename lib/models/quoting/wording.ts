@@ -4,7 +4,7 @@ const english = {
   courtesy: {
     greeting: 'Hello! What can I help you with?',
     thanks: "You're welcome! Is there anything else I can help with?",
-    farewell: 'Goodbye, and take care!',
+    farewell: 'Goodbye! Take care.',
     acknowledgement: 'Is there anything else I can help with?',
     introduction: "I'm an automated assistant. I can look things up in the help centre. What would you like to know?",
   },

@@ -42,7 +42,7 @@ export const knowledgeStatus = z.object({
   sample: z.boolean(),
   /** The embedding model's name. Null when embeddings are off. */
   embedder: z.string().nullable(),
-  /** Why search is by keyword alone, as a sentence. Null in hybrid mode. */
+  /** Why search is by keyword alone, or why the chosen embedder is not working. Null when all is well. */
   reason: z.string().nullable(),
   threshold: z.number(),
 });
