@@ -1,7 +1,11 @@
 import { Command } from 'commander';
+import { version } from '@/package.json';
 import { commands } from './commands';
 
-const program = new Command('vouch').description('A self-hosted customer-support agent').showHelpAfterError();
+const program = new Command('vouch')
+  .description('A self-hosted customer-support agent')
+  .version(version)
+  .showHelpAfterError();
 for (const register of commands) register(program);
 
 try {

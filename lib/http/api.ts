@@ -55,7 +55,7 @@ async function serve(runtime: Runtime, { endpoint, handle }: Route, context: Con
     principal,
     params: givenValues(context.req.param()),
     query: parseWith(endpoint.query, givenValues(context.req.query())),
-    ...(await readBody(endpoint, incoming)),
+    ...(await readBody(endpoint, incoming, isPublic(principal))),
     request,
     address,
     get origin() {

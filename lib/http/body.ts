@@ -5,6 +5,7 @@ import type { Endpoint } from '@/lib/protocol/endpoint';
 import { describeIssues, Problem } from '@/lib/protocol/errors';
 
 const DEFAULT_MAX_BYTES = 1_000_000;
+const VISITOR_MAX_BYTES = 200_000;
 const MAX_DEPTH = 64;
 
 export function parseWith(schema: z.ZodType | undefined, value: unknown): unknown {
@@ -61,9 +62,10 @@ async function parseForm(bytes: Buffer<ArrayBuffer>, contentType = '') {
 export async function readBody(
   endpoint: Endpoint,
   incoming: IncomingMessage,
+  isVisitor: boolean,
 ): Promise<{ body: unknown; files: File[] }> {
   if (!endpoint.body && !endpoint.upload) return { body: undefined, files: [] };
-  const bytes = await readBytes(incoming, endpoint.maxBytes);
+  const bytes = await readBytes(incoming, isVisitor ? VISITOR_MAX_BYTES : endpoint.maxBytes);
   if (!endpoint.upload) return { body: parseWith(endpoint.body, parseJson(bytes)), files: [] };
   const { files, fields } = await parseForm(bytes, incoming.headers['content-type']);
   return { body: parseWith(endpoint.body, fields), files };

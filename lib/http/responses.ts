@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { isOutage } from '@/db/client';
+import { FileError } from '@/lib/platform/file-error';
 import type { Log } from '@/lib/platform/log';
 import { Problem } from '@/lib/protocol/errors';
 
@@ -15,6 +16,7 @@ export function download(body: BodyInit, name: string, mediaType: string, header
 
 function asProblem(err: unknown, log: Log): Problem {
   if (err instanceof Problem) return err;
+  if (err instanceof FileError) return new Problem('unreadable_file', err.message);
   log.error({ err }, 'A request failed');
   return isOutage(err)
     ? new Problem('unavailable', 'The database cannot be used just now. Try again shortly.', { 'retry-after': '2' })

@@ -89,7 +89,8 @@ export const runEvent = z.discriminatedUnion('type', [
     },
     { memory: memory.optional() },
   ),
-  event('message.steered', {}, { message: text }),
+  /** `key` is a digest of the request's idempotency key. */
+  event('message.steered', { key: text.optional() }, { message: text }),
   event(
     'retrieval.completed',
     { ...step, tool_call_id: text.optional(), gate: gate.nullable(), duration_ms: count },

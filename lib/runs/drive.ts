@@ -1,7 +1,10 @@
+import { isOutage } from '@/db/client';
+import { endingEvents, failure } from '@/lib/agent/endings';
 import { next } from '@/lib/agent/next';
 import type { Step } from '@/lib/agent/step';
+import { Problem } from '@/lib/protocol/errors';
 import type { SkillVersion } from '@/lib/protocol/skill';
-import type { Journal } from './journal';
+import { type Journal, LeaseLost } from './journal';
 import { type Services, Session } from './session';
 import { authorize } from './steps/authorize';
 import { runChild } from './steps/child';
@@ -14,20 +17,28 @@ import { startTurn } from './steps/start';
 export async function drive(journal: Journal, skill: SkillVersion, services: Services): Promise<void> {
   const session = new Session(journal, skill, services);
   for (;;) {
-    const step = next(journal.state, skill, services.rules);
-    if (step.kind === 'rest') {
-      if (await journal.commit()) return;
-      continue;
-    }
     const { signal } = journal;
+    let step: Step | undefined;
     try {
-      await perform(session, step);
+      step = next(journal.state, skill, services.rules);
+      if (step.kind !== 'rest') await perform(session, step);
+      else if (await journal.commit()) return;
     } catch (error) {
-      // The log moved and the step was given up. The next commit reads what arrived.
-      if (!signal.aborted || error !== signal.reason) throw error;
-      await journal.commit();
+      // When the log has moved, the step was given up, and the commit reads what arrived.
+      if (signal.aborted && error === signal.reason) await journal.commit();
+      else if (error instanceof LeaseLost || isOutage(error) || journal.state.ended) throw error;
+      else giveUp(session, step, error);
     }
   }
+}
+
+/** Even after a fault of ours, the customer gets an ending and a way to a person. */
+function giveUp({ journal, services, state }: Session, step: Step | undefined, err: unknown) {
+  services.log.error({ err, run_id: journal.run.id, step: step?.kind }, 'A step failed');
+  const layer = step?.kind === 'retrieve' ? 'retrieval' : step?.kind === 'model' ? 'model' : 'runtime';
+  const message = err instanceof Problem ? err.message : "A step failed unexpectedly. The server's log says where.";
+  const ending = failure(state, 'internal_error', { layer, code: 'internal_error', message });
+  journal.stage(endingEvents(state, ending, services.rules.handOverNotice(state.language)));
 }
 
 /** Whatever leaves the process waits for a commit first, so that it follows only from recorded events. */

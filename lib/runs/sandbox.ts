@@ -1,7 +1,17 @@
-import type { RunEvent, Usage } from '@/lib/protocol/events';
+import type { Db } from '@/db/client';
+import { apply, type Call, fold, openCalls, type RunState } from '@/lib/agent/state';
+import { newId } from '@/lib/platform/ids';
+import { ownerOf, scopesOf } from '@/lib/policy/principals';
+import type { NewEvent, RunEvent, TerminalEvent, Usage } from '@/lib/protocol/events';
 import type { Outcome, Passage, StopReason } from '@/lib/protocol/run';
 import type { Principal } from '@/lib/protocol/scopes';
 import type { SkillVersion } from '@/lib/protocol/skill';
+import { searchKb } from '@/lib/tools/search-kb';
+import type { Tool } from '@/lib/tools/tool';
+import { drive } from './drive';
+import { type Created, createdEvent, type Journal, stamp } from './journal';
+import { admitRequest } from './request';
+import type { Services } from './session';
 
 export interface SandboxOptions {
   /** Any version, published or not. */
@@ -28,4 +38,133 @@ export interface SandboxTurn {
 /** A conversation on the real loop whose log is in memory and whose writes change nothing. */
 export interface Sandbox {
   send(request: { message?: string; input?: unknown }): Promise<SandboxTurn>;
+}
+
+/** A journal that nobody else writes to, and in which approvals are decided as soon as they are asked for. */
+class MemoryJournal implements Journal {
+  readonly state: RunState;
+
+  constructor(
+    readonly run: Journal['run'],
+    created: Created,
+    private readonly all: MemoryJournal[],
+    private readonly options: SandboxOptions,
+    private readonly db: Db,
+    readonly signal = options.signal ?? new AbortController().signal,
+  ) {
+    this.state = fold([stamp(created, 1)]);
+    all.push(this);
+  }
+
+  stage(events: NewEvent[]) {
+    for (const event of events) apply(this.state, stamp(event, this.state.events.length + 1));
+  }
+
+  stageResult(_call: Call, events: NewEvent[]) {
+    this.stage(events);
+  }
+
+  async commit() {
+    this.signal.throwIfAborted();
+    const decision = this.options.approvals ?? 'approve';
+    const waiting = openCalls(this.state).filter(({ phase }) => phase === 'awaiting');
+    for (const { id, approval } of waiting) {
+      this.stage([
+        {
+          type: 'approval.resolved',
+          tool_call_id: id,
+          approval_id: approval?.id ?? '',
+          decision,
+          decided_by: null,
+          payload: {},
+        },
+      ]);
+    }
+    return waiting.length === 0;
+  }
+
+  async commitWith(work: (tx: Db) => Promise<NewEvent[]>) {
+    this.stage(await work(this.db));
+    return true;
+  }
+
+  showDraft() {}
+
+  async conversation(fromTurn: number) {
+    const others = this.all.filter((journal) => journal !== this && journal.run.turn >= fromTurn);
+    return others.map(({ run, state }) => ({ id: run.id, turn: run.turn, events: state.events }));
+  }
+
+  async child(id: string, create: () => Promise<Created>) {
+    const existing = this.all.find(({ run }) => run.id === id);
+    return (
+      existing ??
+      new MemoryJournal({ ...this.run, id, parentId: this.run.id }, await create(), this.all, this.options, this.db)
+    );
+  }
+}
+
+function sandboxed(tool: Tool, { toolResult }: SandboxOptions): Tool {
+  const simulate = tool.simulate ?? (() => ({ result: { status: 'done' } }));
+  return {
+    ...tool,
+    run: async (input, context) =>
+      toolResult?.(tool.name, input) ?? (tool.effect === 'read' ? tool.run : simulate)(input, context),
+  };
+}
+
+function sandboxServices(real: Services, options: SandboxOptions): Services {
+  const { passages } = options;
+  const gate = {
+    mode: 'keyword',
+    score: passages?.length ? 2 : 0,
+    threshold: 1,
+    answerable: Boolean(passages?.length),
+  } as const;
+  const knowledge: Services['knowledge'] = passages
+    ? { ...real.knowledge, retrieve: async () => ({ gate, hits: passages, passages }), staleChunks: async () => [] }
+    : real.knowledge;
+  function find(name: string) {
+    const tool = real.toolbox.find(name);
+    return tool && sandboxed(passages && name === 'search_kb' ? searchKb(knowledge) : tool, options);
+  }
+  return { ...real, knowledge, toolbox: { find }, memories: { recall: async () => undefined } };
+}
+
+export function createSandbox(real: Services, options: SandboxOptions): Sandbox {
+  const { skill, principal = { kind: 'visitor', id: newId('sandbox'), scopes: scopesOf.visitor } } = options;
+  const services = sandboxServices(real, options);
+  const conversationId = newId('con');
+  const journals: MemoryJournal[] = [];
+  let turn = 0;
+
+  return {
+    async send(request) {
+      const id = newId('run');
+      const run = {
+        id,
+        conversationId,
+        parentId: null,
+        owner: ownerOf(principal),
+        channel: 'sandbox' as const,
+        turn: ++turn,
+      };
+      const created = createdEvent({
+        id,
+        skill,
+        principal,
+        channel: 'sandbox',
+        ...admitRequest(request, skill, services.rules),
+      });
+      const journal = new MemoryJournal(run, created, journals, options, real.db);
+      await drive(journal, skill, services);
+      const ended = journal.state.ended as TerminalEvent;
+      return {
+        events: journals.filter((one) => one.run.turn === run.turn).flatMap(({ state }) => state.events),
+        outcome: ended.payload?.outcome ?? null,
+        stopReason: ended.stop_reason,
+        usage: journal.state.usage,
+      };
+    },
+  };
 }

@@ -2,6 +2,7 @@ import type { Db } from '@/db/client';
 import { type LoggedRun, numberedIn, numberPassages, type Turn, turnsBefore } from '@/lib/agent/history';
 import type { RunState } from '@/lib/agent/state';
 import type { Rules } from '@/lib/agent/step';
+import type { Log } from '@/lib/platform/log';
 import { whyForbidden } from '@/lib/policy/decide';
 import { Problem } from '@/lib/protocol/errors';
 import type { NewEvent } from '@/lib/protocol/events';
@@ -18,6 +19,7 @@ const NEAR_MISSES = 3;
 /** All that the driver reaches outside the log. */
 export interface Services {
   db: Db;
+  log: Log;
   skills: Skills;
   knowledge: Knowledge;
   models: Models;

@@ -1,7 +1,16 @@
+import { agentPlanner } from '@/lib/agent/planner';
+import type { Controls } from '@/lib/agent/step';
 import { openPlatform, type Platform } from '@/lib/platform/platform';
 import type { Settings } from '@/lib/platform/settings';
-import type { LogAccess } from '@/lib/runs/ports';
-import type { Runs } from '@/lib/runs/runs';
+import { withDirectCalls } from '@/lib/runs/direct-call';
+import type { Hook } from '@/lib/runs/hooks';
+import { createRuns, type Runs } from '@/lib/runs/runs';
+import { createSupportTicket } from '@/lib/tools/create-support-ticket';
+import { getArticle } from '@/lib/tools/get-article';
+import { getTicketStatus } from '@/lib/tools/get-ticket-status';
+import type { Knowledge } from '@/lib/tools/knowledge';
+import { readReference } from '@/lib/tools/read-reference';
+import { searchKb } from '@/lib/tools/search-kb';
 import type { Tool } from '@/lib/tools/tool';
 import { wireAuth } from './auth';
 import { wireDesk } from './desk';
@@ -34,29 +43,66 @@ export interface Runtime extends Platform {
   evals: Wired<typeof wireEvals>;
 }
 
-export interface Extensions {
+/** What a developer adds in code. */
+export interface Extensions extends Controls {
+  /** One with the name of a built-in tool replaces it. */
   tools?: Tool[];
+  hooks?: Hook[];
+  /** Replaces the knowledge base's search in runs. */
+  retriever?: Knowledge;
 }
 
-export async function startRuntime(settings: Settings, extensions: Extensions = {}): Promise<Runtime> {
-  const platform = await openPlatform(settings);
+async function wire(
+  platform: Platform,
+  { tools = [], hooks = [], retriever, ...controls }: Extensions,
+): Promise<Runtime> {
+  const observers = await wireTelemetry(platform);
   const auth = await wireAuth(platform);
   const models = await wireModels(platform);
   const knowledge = await wireKnowledge(platform, { models });
   const skills = await wireSkills(platform, { knowledge });
-  const desk = await wireDesk(platform, { models, runs: {} as LogAccess });
+  const runs = createRuns(platform);
+  const desk = await wireDesk(platform, { models, runs: runs.logAccess });
   const memory = await wireMemory(platform, { models, auth });
   const review = await wireReview(platform, { models, auth });
-  await wireWorkflows(platform);
-  await wireTelemetry(platform);
-  const toolbox = await wireToolbox(platform, {
-    knowledge,
-    builtIn: [...(extensions.tools ?? []), ...memory.tools, ...review.tools],
+  const workflows = await wireWorkflows(platform);
+
+  const search = retriever ?? knowledge;
+  const builtIn = [
+    searchKb(search),
+    getArticle(search),
+    createSupportTicket(desk.tickets),
+    getTicketStatus(desk.tickets),
+    readReference(skills.readReference),
+    ...memory.tools,
+    ...review.tools,
+  ].filter(({ name }) => !tools.some((tool) => tool.name === name));
+  const toolbox = await wireToolbox(platform, { knowledge, builtIn: [...builtIn, ...tools] });
+
+  const planners = { agent: withDirectCalls(agentPlanner), ...workflows.planners, ...review.planners };
+  runs.connect({
+    skills,
+    models,
+    desk,
+    toolbox,
+    hooks,
+    knowledge: search,
+    limits: auth.limits,
+    memories: memory,
+    rules: { ...controls, planners, handOverNotice: desk.handOverNotice },
+    projections: [...desk.projections, ...memory.projections],
+    observers: [desk.observer, ...observers],
   });
-  const runs = {} as Runs;
+
   const widget = await wireWidget(platform);
   const imports = await wireImports(platform, { knowledge, desk, skills });
   const evals = await wireEvals(platform, { runs, skills, models, knowledge, auth });
-  await platform.start();
   return { ...platform, auth, models, knowledge, skills, desk, memory, toolbox, runs, widget, imports, evals };
+}
+
+export async function startRuntime(settings: Settings, extensions: Extensions = {}): Promise<Runtime> {
+  const platform = await openPlatform(settings);
+  const runtime = await wire(platform, extensions);
+  await platform.start();
+  return runtime;
 }

@@ -1,3 +1,97 @@
-import type { Route } from '../route';
+import { can } from '@/lib/policy/principals';
+import * as approvals from '@/lib/protocol/api/approvals';
+import * as api from '@/lib/protocol/api/runs';
+import { customerView } from '@/lib/protocol/customer-view';
+import { notFound, Problem } from '@/lib/protocol/errors';
+import type { Principal } from '@/lib/protocol/scopes';
+import type { Runtime } from '@/lib/runtime/runtime';
+import { download } from '../responses';
+import { route } from '../route';
+import { EventStream } from '../sse';
 
-export const runsRoutes: Route[] = [];
+const MAX_KEY_LENGTH = 255;
+
+function idempotencyKeyOf(request: Request): string | undefined {
+  const key = request.headers.get('idempotency-key')?.replace(/^"(.*)"$/, '$1');
+  if (key === '' || (key && key.length > MAX_KEY_LENGTH)) {
+    throw new Problem('invalid_request', `Idempotency-Key must have 1 to ${MAX_KEY_LENGTH} characters.`);
+  }
+  return key;
+}
+
+function lastEventIdOf(request: Request): number | undefined {
+  const id = request.headers.get('last-event-id');
+  if (id && !/^\d{1,9}$/.test(id)) throw new Problem('invalid_request', 'Last-Event-ID must be the id of an event.');
+  return id ? Number(id) : undefined;
+}
+
+async function artifactsOf({ runs }: Runtime, principal: Principal, runId: string) {
+  await runs.locate(principal, runId);
+  return (await runs.events(runId)).flatMap((event) => {
+    if (event.type !== 'artifact.created' || !event.payload) return [];
+    return [
+      {
+        id: event.artifact_ids[0] ?? '',
+        name: event.name,
+        media_type: event.media_type,
+        content: event.payload.content,
+      },
+    ];
+  });
+}
+
+export const runsRoutes = [
+  route(api.startRun, ({ runtime, principal, body, request }) =>
+    runtime.runs.start(principal, { ...body, idempotencyKey: idempotencyKeyOf(request) }),
+  ),
+  route(api.listRuns, ({ runtime, query }) => runtime.runs.list(query)),
+  route(api.getRun, ({ runtime, principal, params }) => runtime.runs.get(principal, params.id)),
+
+  route(api.streamRun, async ({ runtime: { runs }, principal, params, query, request }) => {
+    const after = lastEventIdOf(request) ?? query.after ?? 0;
+    const { finished, seq } = await runs.locate(principal, params.id);
+    if (finished && after >= seq) return new Response(null, { status: 204 });
+    const isStaffView = can(principal, 'runs:read') && !query.view;
+    return new EventStream(({ send, signal }) =>
+      runs.follow(params.id, {
+        after,
+        signal,
+        onDelta: (delta) => send(delta.type, delta),
+        onEvent(event) {
+          const visible = isStaffView ? event : customerView(event);
+          if (visible) send(event.type, visible, event.seq);
+        },
+      }),
+    );
+  }),
+
+  route(api.cancelRun, async ({ runtime, principal, params }) => {
+    await runtime.runs.cancel(principal, params.id);
+    return { ok: true as const };
+  }),
+
+  route(api.listArtifacts, async ({ runtime, principal, params }) => ({
+    items: (await artifactsOf(runtime, principal, params.id)).map(({ content, ...item }) => item),
+    next_cursor: null,
+  })),
+
+  route(api.getArtifact, async ({ runtime, principal, params }) => {
+    const artifact = (await artifactsOf(runtime, principal, params.id)).find(({ id }) => id === params.artifact_id);
+    if (!artifact) throw notFound('artifact');
+    return download(artifact.content, artifact.name, `${artifact.media_type}; charset=utf-8`);
+  }),
+
+  route(api.exportRun, async ({ runtime, params }) => {
+    const lines = (await runtime.runs.events(params.id)).map((event) => `${JSON.stringify(event)}\n`);
+    return download(lines.join(''), `${params.id}.jsonl`, 'application/jsonl');
+  }),
+
+  route(api.replayRun, ({ runtime, params }) => runtime.runs.replay(params.id)),
+
+  route(approvals.listApprovals, ({ runtime, query }) => runtime.runs.approvals.list(query)),
+  route(approvals.decideApproval, ({ runtime, principal, params, body }) =>
+    runtime.runs.approvals.decide(params.id, body, principal),
+  ),
+  route(approvals.getApprovalSettings, ({ runtime }) => runtime.runs.approvals.settings.get()),
+  route(approvals.setApprovalSettings, ({ runtime, body }) => runtime.runs.approvals.settings.set(body)),
+];

@@ -22,7 +22,7 @@ export const systemRoutes = [
           changed.clear();
         }, CHANGE_BATCH_MS);
         const subscriptions = topic
-          .exclude(['drafts'])
+          .exclude(['drafts', 'interrupts'])
           .options.map((name) => runtime.bus.subscribe(name, () => changed.add(name)));
         await untilClosed(sink);
         clearInterval(timer);

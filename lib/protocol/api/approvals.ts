@@ -47,5 +47,31 @@ export const decideApproval = endpoint({
   summary: 'Approve or reject, once',
   scope: 'approvals:decide',
   body: approvalDecision,
-  response: approval,
+  response: approval.pick({ id: true, status: true, decided_by: true }),
+});
+
+export const approvalSettings = z.object({
+  /** How long a request waits for staff before it expires. */
+  expire_hours: z
+    .number()
+    .min(0.0001)
+    .max(24 * 90)
+    .default(72),
+});
+
+export const getApprovalSettings = endpoint({
+  method: 'GET',
+  path: '/api/settings/approvals',
+  summary: 'Read how long approvals wait',
+  scope: 'approvals:decide',
+  response: approvalSettings,
+});
+
+export const setApprovalSettings = endpoint({
+  method: 'PUT',
+  path: '/api/settings/approvals',
+  summary: 'Set how long new approvals wait',
+  scope: 'settings:write',
+  body: approvalSettings,
+  response: approvalSettings,
 });

@@ -21,6 +21,7 @@ export const ready = endpoint({
 export const topic = z.enum([
   'runs',
   'drafts',
+  'interrupts',
   'approvals',
   'conversations',
   'tickets',

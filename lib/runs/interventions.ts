@@ -1,0 +1,130 @@
+import { and, eq, inArray, isNull, sql } from 'drizzle-orm';
+import type { Db } from '@/db/client';
+import { approvals, conversations, drafts, events, runs } from '@/db/schema/runs';
+import { cancelEvents } from '@/lib/agent/endings';
+import { apply, fold, type RunState } from '@/lib/agent/state';
+import { newId } from '@/lib/platform/ids';
+import type { Platform } from '@/lib/platform/platform';
+import { ownerOf } from '@/lib/policy/principals';
+import type { NewEvent } from '@/lib/protocol/events';
+import type { Dispatcher } from './dispatcher';
+import { stamp } from './journal';
+import type { Feed } from './log/feed';
+import { READ_UNFINISHED } from './log/statements';
+import type { Append, Appended, Store, StoredRun } from './log/store';
+import type { LogAccess } from './ports';
+
+/** Says what to append to one of a conversation's unfinished runs, given all of them. */
+export type Intervention = (state: RunState, unfinished: RunState[]) => NewEvent[];
+
+function appendsFor(stored: StoredRun[], intervention: Intervention): Append[] {
+  const states = stored.map(({ events }) => fold(events));
+  const added = states.map((state) => intervention(state, states));
+  return stored.flatMap(({ run, due }, index) => {
+    const state = states[index] as RunState;
+    const stamped = (added[index] ?? []).map((event, offset) => stamp(event, state.events.length + offset + 1));
+    for (const event of stamped) apply(state, event);
+    return stamped.length > 0 ? [{ run, state, events: stamped, wasDue: due }] : [];
+  });
+}
+
+/** A run ends at once, unless a write or a child run is under way: then its driver records that first. */
+export function cancelling(state: RunState): NewEvent[] {
+  if (state.cancel) return [];
+  const isWriting = state.calls.some(({ phase, effect }) => phase === 'started' && effect !== 'read');
+  return [
+    { type: 'cancel.requested', reason: 'cancelled', payload: {} },
+    ...(isWriting ? [] : cancelEvents(state, 'cancelled')),
+  ];
+}
+
+/** Writes to runs from outside their driver. The driver's next write then finds that the log has moved. */
+export function createInterventions({ bus, database }: Platform, store: Store, feed: Feed, dispatcher: Dispatcher) {
+  function announce(appends: Append[], results: Appended[]) {
+    for (const [index, { run, state, events, wasDue }] of appends.entries()) {
+      const { epoch, held, busy } = results[index] as Appended;
+      feed.committed(run, events);
+      if (wasDue) bus.publish('interrupts', run.id);
+      if (held && !wasDue) dispatcher.take({ run, epoch, due: true, events: state.events });
+      else if (busy) void dispatcher.dispatch(run.conversationId);
+    }
+  }
+
+  /** Reads the runs with the given statement, and appends to them, trying again until nobody else writes in between. */
+  async function intervene(statement: string, key: string, intervention: Intervention): Promise<Append[]> {
+    for (;;) {
+      const appends = appendsFor(await store.read(statement, [key]), intervention);
+      const [first, ...more] = appends;
+      if (!first) return [];
+      const results = await store.append(first, ...more);
+      if (!results) continue;
+      announce(appends, results);
+      return appends;
+    }
+  }
+
+  /** The same inside a transaction that has locked the conversation. It returns what to call after the commit. */
+  async function interveneIn(tx: Db, conversationId: string, intervention: Intervention) {
+    await database.query(
+      'select from runs where conversation_id = $1 and finished_at is null for no key update',
+      [conversationId],
+      tx,
+    );
+    const appends = appendsFor(await store.read(READ_UNFINISHED, [conversationId], tx), intervention);
+    const results = await store.appendIn(tx, appends);
+    return () => announce(appends, results);
+  }
+
+  const setSilenced = (tx: Db, id: string, silenced: boolean) =>
+    tx.update(conversations).set({ silenced }).where(eq(conversations.id, id));
+
+  const access: LogAccess = {
+    async openConversation(tx, principal) {
+      const id = newId('con');
+      await tx
+        .insert(conversations)
+        .values({ id, owner: ownerOf(principal), channel: principal.kind === 'key' ? 'api' : 'web' });
+      return id;
+    },
+
+    async silence(tx, conversationId) {
+      await setSilenced(tx, conversationId, true);
+      return interveneIn(tx, conversationId, (state) =>
+        state.silenced ? [] : [{ type: 'agent.silenced', payload: {} }],
+      );
+    },
+
+    unsilence: async (tx, conversationId) => void (await setSilenced(tx, conversationId, false)),
+
+    async erase(tx, ids) {
+      await tx.update(conversations).set({ erasedAt: new Date() }).where(inArray(conversations.id, ids));
+      const ofThese = inArray(runs.conversationId, ids);
+      const active = await tx
+        .selectDistinct({ id: runs.conversationId })
+        .from(runs)
+        .where(and(ofThese, isNull(runs.finishedAt)));
+      const announcements: (() => void)[] = [];
+      for (const { id } of active)
+        announcements.push(await interveneIn(tx, id, (state) => cancelEvents(state, 'erased')));
+
+      const runIds = tx.select({ id: runs.id }).from(runs).where(ofThese);
+      // A customer's id comes from the host site, and is often an email address.
+      const envelope = sql`case when ${events.type} = 'run.created'
+        then jsonb_set(${events.envelope}::jsonb, '{principal,id}', '""')::json else ${events.envelope} end`;
+      await tx.update(events).set({ payload: null, envelope }).where(inArray(events.runId, runIds));
+      await tx.delete(drafts).where(inArray(drafts.runId, runIds));
+      await tx.update(approvals).set({ arguments: null, note: null }).where(inArray(approvals.conversationId, ids));
+      await tx
+        .update(runs)
+        .set({ message: null, outcome: null, idempotencyKey: null, requestHash: null })
+        .where(ofThese);
+      return () => {
+        for (const announceOne of announcements) announceOne();
+      };
+    },
+  };
+
+  return { intervene, access };
+}
+
+export type Interventions = ReturnType<typeof createInterventions>;

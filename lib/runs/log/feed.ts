@@ -1,0 +1,79 @@
+import { EventEmitter } from 'node:events';
+import type { Platform } from '@/lib/platform/platform';
+import { storable } from '@/lib/platform/text';
+import { isTerminal, type RunEvent } from '@/lib/protocol/events';
+import type { Observer, RunIdentity } from '../ports';
+
+const DRAFT_WRITE_MS = 150;
+
+const WRITE_DRAFT = `insert into drafts (run_id, text)
+  select id, $2 from runs where id = $1 and held_by = $3 for share
+  on conflict (run_id) do update set text = excluded.text`;
+
+interface Draft {
+  text: string;
+  timer?: NodeJS.Timeout;
+  written?: Promise<unknown>;
+}
+
+/** Tells this instance's streams and observers what has just been committed or drafted here, and the others that it has. */
+export function createFeed({ bus, database, hasPeers, instanceId, log }: Platform, observers: Observer[]) {
+  const emitter = new EventEmitter().setMaxListeners(0);
+  const drafts = new Map<string, Draft>();
+  const warn = (err: unknown) => log.debug({ err }, 'A draft was not written');
+
+  function share(runId: string, draft: Draft) {
+    draft.timer = undefined;
+    draft.written = Promise.resolve(draft.written)
+      .then(() => database.query(WRITE_DRAFT, [runId, storable(draft.text), instanceId]))
+      .then(() => bus.publish('drafts', runId), warn);
+  }
+
+  const deleteDraft = (runId: string) => database.query('delete from drafts where run_id = $1', [runId]).catch(warn);
+
+  return {
+    deleteDraft,
+    draftOf: (runId: string) => drafts.get(runId)?.text,
+
+    /** Events that a driver here found in the log. Streams of a run that is driven here do not poll for them. */
+    arrived: (runId: string, events: RunEvent[]) => void emitter.emit(`events:${runId}`, events),
+
+    committed(run: RunIdentity, events: RunEvent[]) {
+      emitter.emit(`events:${run.id}`, events);
+      bus.publish('runs', run.id);
+      const isAbout = (prefix: string) => events.some(({ type }) => type.startsWith(prefix));
+      if (isAbout('approval.') || isAbout('tool.skipped')) bus.publish('approvals');
+      if (isAbout('approval.') || isAbout('run.')) bus.publish('conversations', run.conversationId);
+      const ending = events.find(isTerminal);
+      if (ending)
+        log[ending.type === 'run.failed' ? 'warn' : 'debug'](
+          { run_id: run.id, stop_reason: ending.stop_reason },
+          'A run ended',
+        );
+      for (const observe of observers) observe(run, events);
+    },
+
+    showDraft(runId: string, text: string) {
+      const draft = drafts.get(runId) ?? { text: '' };
+      if (draft.text === text) return;
+      draft.text = text;
+      drafts.set(runId, draft);
+      emitter.emit(`draft:${runId}`, text);
+      if (hasPeers()) draft.timer ??= setTimeout(share, DRAFT_WRITE_MS, runId, draft);
+    },
+
+    async dropDraft(runId: string) {
+      const draft = drafts.get(runId);
+      drafts.delete(runId);
+      clearTimeout(draft?.timer);
+      await draft?.written?.then(() => deleteDraft(runId));
+    },
+
+    subscribe(runId: string, onEvents: (events: RunEvent[]) => void, onDraft: (text: string) => void) {
+      emitter.on(`events:${runId}`, onEvents).on(`draft:${runId}`, onDraft);
+      return () => void emitter.off(`events:${runId}`, onEvents).off(`draft:${runId}`, onDraft);
+    },
+  };
+}
+
+export type Feed = ReturnType<typeof createFeed>;

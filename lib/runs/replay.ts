@@ -1,0 +1,127 @@
+import type { LoggedRun } from '@/lib/agent/history';
+import { next } from '@/lib/agent/next';
+import { judgeReply } from '@/lib/agent/reply';
+import { apply, fold } from '@/lib/agent/state';
+import type { Step } from '@/lib/agent/step';
+import { createVerifier } from '@/lib/agent/validators/verifier';
+import { canonicalJson } from '@/lib/policy/canonical';
+import { type EventOf, type EventType, type NewEvent, type RunEvent, runEvent } from '@/lib/protocol/events';
+import type { SkillVersion } from '@/lib/protocol/skill';
+import { admit } from '@/lib/tools/door';
+import type { Journal } from './journal';
+import { type Services, Session } from './session';
+import { requestFor } from './steps/model';
+
+export interface Divergence {
+  seq: number;
+  detail: string;
+}
+
+const KNOWN_TYPES = new Set<string>(runEvent.options.map(({ shape }) => shape.type.value));
+
+/** Events that no step produces. They are folded where they stand. */
+const FROM_OUTSIDE: EventType[] = [
+  'message.steered',
+  'approval.resolved',
+  'child.resumed',
+  'agent.silenced',
+  'cancel.requested',
+  'run.resumed',
+];
+
+/** The events that can begin the record of each step that reaches outside. Their content is taken as recorded. */
+const RECORDED: Record<string, EventType[]> = {
+  start: ['turn.started'],
+  retrieve: ['retrieval.completed'],
+  model: ['model.completed', 'model.failed', 'limit.reached'],
+  authorize: ['tool.started', 'approval.requested', 'policy.denied', 'tool.failed', 'tool.skipped'],
+  execute: [
+    'retrieval.completed',
+    'artifact.created',
+    'tool.completed',
+    'tool.failed',
+    'tool.unknown',
+    'child.waiting',
+  ],
+};
+
+const contentOf = ({ seq, at, ...content }: NewEvent & { seq?: number; at?: string }) => canonicalJson(content);
+
+async function checkReply(session: Session, event: EventOf<'model.completed'>, following?: RunEvent) {
+  const { hash, situation } = await requestFor(session);
+  if (hash !== event.request_hash) return 'The request to the model would now be different.';
+  if (event.calls.length > 0 || event.declined) return undefined;
+  const text = event.payload?.text ?? '';
+  const verifier = createVerifier(situation);
+  verifier.push(text);
+  const codes = judgeReply({ text, calls: [], finishReason: event.finish_reason }, verifier, situation).violations.map(
+    ({ code }) => code,
+  );
+  const wasRejected = following?.type === 'validation.failed' && !following.codes.includes('incomplete');
+  if (wasRejected === codes.length > 0) return undefined;
+  return wasRejected
+    ? 'The validators would now accept this reply.'
+    : `The validators would now reject this reply (${codes.join(', ')}).`;
+}
+
+async function checkPolicy(session: Session, { call }: Extract<Step, { kind: 'authorize' }>, event: RunEvent) {
+  if (!('policy_decision' in event) || call.approval || ('error' in event && event.error.layer === 'hook'))
+    return undefined;
+  const { decision } = admit(await session.tool(call.tool), call.proposed, session.principal, session.manifest);
+  return decision === event.policy_decision
+    ? undefined
+    : `The policy would now say ${decision}, where it said ${event.policy_decision}.`;
+}
+
+/** Events that a step records beside its main one, which the loop does not ask for. */
+function accompanies(event: RunEvent, previous?: RunEvent): boolean {
+  if (event.type === 'hook.applied') return true;
+  if (event.type === 'limit.reached') return previous?.type === 'hook.applied';
+  if (event.type === 'validation.failed') return !event.codes.includes('incomplete');
+  return event.type === 'handoff.requested' && ['turn.started', 'message.steered'].includes(previous?.type ?? '');
+}
+
+/**
+ * Walks a log with today's loop, context engine, validators and policy, taking every result as it was recorded.
+ * It calls no model and runs no tool.
+ */
+export async function replay(
+  logged: { run: Journal['run']; events: RunEvent[]; conversation(fromTurn: number): Promise<LoggedRun[]> },
+  skill: SkillVersion,
+  services: Services,
+): Promise<Divergence | null> {
+  const events = logged.events.filter(({ type }) => KNOWN_TYPES.has(type));
+  const state = fold(events.slice(0, 1));
+  const session = new Session({ ...logged, state } as unknown as Journal, skill, services);
+  // The notice depends on the hour, so it is taken from the record too.
+  const ended = fold(events).ended;
+  const rules = { ...services.rules, handOverNotice: () => ended?.payload?.outcome?.text.split('\n\n').at(-1) ?? '' };
+  let expected: NewEvent[] = [];
+
+  async function check(event: RunEvent, index: number): Promise<string | undefined> {
+    const previous = events[index - 1];
+    if (expected.length === 0) {
+      if (FROM_OUTSIDE.includes(event.type) || accompanies(event, previous)) return undefined;
+      if (event.type === 'handoff.requested' && previous?.type === 'tool.completed' && previous.child) return undefined;
+      const step = next(state, skill, rules);
+      if (step.kind !== 'record') {
+        if (!RECORDED[step.kind]?.includes(event.type))
+          return `The loop would now take the step "${step.kind}", where it recorded ${event.type}.`;
+        if (event.type === 'model.completed') return checkReply(session, event, events[index + 1]);
+        return step.kind === 'authorize' ? checkPolicy(session, step, event) : undefined;
+      }
+      expected = [...step.events];
+    }
+    const wanted = expected.shift() as NewEvent;
+    if (wanted.type !== event.type) return `The loop would now record ${wanted.type}, where it recorded ${event.type}.`;
+    return contentOf(wanted) === contentOf(event) ? undefined : `The loop would now record a different ${event.type}.`;
+  }
+
+  for (const [index, event] of events.entries()) {
+    if (index === 0) continue;
+    const detail = await check(event, index);
+    if (detail) return { seq: event.seq, detail };
+    apply(state, event);
+  }
+  return null;
+}

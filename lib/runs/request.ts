@@ -1,0 +1,31 @@
+import type { Rules } from '@/lib/agent/step';
+import { storable } from '@/lib/platform/text';
+import { maskSecrets } from '@/lib/policy/masking';
+import { describeIssues, Problem } from '@/lib/protocol/errors';
+import type { SkillVersion } from '@/lib/protocol/skill';
+import { inputSchemaOf } from '@/lib/tools/delegate';
+import { isDirectCall } from './direct-call';
+
+/** What a customer typed, as it may be stored and sent to a model. */
+export const admitText = (text: string) => maskSecrets(storable(text));
+
+const admitStrings = (input: unknown): unknown =>
+  JSON.parse(JSON.stringify(input), (_key, value) => (typeof value === 'string' ? admitText(value) : value));
+
+/** Checks a request against its skill, and masks what must not be stored. */
+export function admitRequest(
+  { message = '', input }: { message?: string; input?: unknown },
+  skill: SkillVersion,
+  { planners }: Rules,
+): { message: string; input?: unknown } {
+  const schema = inputSchemaOf(skill);
+  if (schema && (input !== undefined || !message)) {
+    const parsed = schema.safeParse(input ?? {});
+    if (!parsed.success) throw new Problem('invalid_request', `input: ${describeIssues(parsed.error)}`);
+  } else if (!isDirectCall(skill.name) && (!message || input !== undefined)) {
+    throw new Problem('invalid_request', 'This skill takes a message, and no input.');
+  }
+  const admit = planners[skill.manifest.runtime]?.admit;
+  if (admit) return admit({ message, input });
+  return { message: admitText(message), input: input === undefined ? undefined : admitStrings(input) };
+}

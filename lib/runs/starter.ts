@@ -1,0 +1,133 @@
+import { codeOf } from '@/db/client';
+import { isWaiting, type RunState, statusOf } from '@/lib/agent/state';
+import { digestOf } from '@/lib/platform/digest';
+import { newId } from '@/lib/platform/ids';
+import { isPublic, ownerOf } from '@/lib/policy/principals';
+import { notFound, Problem } from '@/lib/protocol/errors';
+import type { EventOf, NewEvent } from '@/lib/protocol/events';
+import type { Channel, RunStatus } from '@/lib/protocol/run';
+import type { Principal } from '@/lib/protocol/scopes';
+import type { SkillVersion } from '@/lib/protocol/skill';
+import type { Dispatcher } from './dispatcher';
+import type { Interventions } from './interventions';
+import { createdEvent, stamp } from './journal';
+import type { Feed } from './log/feed';
+import { READ_UNFINISHED } from './log/statements';
+import type { Creation, Store } from './log/store';
+import { admitRequest } from './request';
+import type { Services } from './session';
+import { handOverFor } from './steps/start';
+
+const UNIQUE_VIOLATION = '23505';
+const FIND_REPEAT =
+  'select id, conversation_id, status, request_hash from runs where owner = $1 and idempotency_key = $2';
+
+export interface StartRequest {
+  /** A skill's name, or the version itself where the caller has already chosen one. */
+  skill: string | SkillVersion;
+  message?: string;
+  input?: unknown;
+  conversation_id?: string | null;
+  when_busy?: 'queue' | 'steer';
+  idempotencyKey?: string;
+  channel?: Channel;
+}
+
+export interface Started {
+  id: string;
+  conversation_id: string;
+  status: RunStatus;
+}
+
+interface Parts {
+  store: Store;
+  feed: Feed;
+  dispatcher: Dispatcher;
+  interventions: Interventions;
+  services: () => Services;
+}
+
+const channelOf = (principal: Principal): Channel =>
+  isPublic(principal) ? 'web' : principal.kind === 'key' ? 'api' : 'console';
+
+/** Accepts a message. It returns once the run is recorded, and the run goes on without the caller. */
+export function createStarter({ store, feed, dispatcher, interventions, services }: Parts) {
+  async function findRepeat(owner: string, idempotency: Creation['idempotency']): Promise<Started | undefined> {
+    if (!idempotency) return undefined;
+    const [row] = await store.database.query<Started & { request_hash: string }>(FIND_REPEAT, [owner, idempotency.key]);
+    if (row && row.request_hash !== idempotency.hash) {
+      throw new Problem('idempotency_mismatch', 'This idempotency key was already used for another request.');
+    }
+    return row && { id: row.id, conversation_id: row.conversation_id, status: row.status };
+  }
+
+  /** Adds the message to the run that is working on the conversation's latest message, if there is one. */
+  async function steer(
+    principal: Principal,
+    conversationId: string,
+    skill: SkillVersion,
+    message: string,
+    key?: string,
+  ) {
+    let repeated: RunState | undefined;
+    const [appended] = await interventions.intervene(
+      READ_UNFINISHED,
+      conversationId,
+      (state, unfinished): NewEvent[] => {
+        const { created, events } = state;
+        if (created.parent || created.skill !== skill.name || ownerOf(created.principal) !== ownerOf(principal))
+          return [];
+        if (key && events.some((event) => event.type === 'message.steered' && event.key === key)) repeated = state;
+        if (repeated || state !== unfinished.at(-1) || state.cancel || state.silenced || isWaiting(state)) return [];
+        return [
+          { type: 'message.steered', key, payload: { message } },
+          ...handOverFor({ services: services(), skill, state }, message),
+        ];
+      },
+    );
+    const state = repeated ?? appended?.state;
+    return state && { id: state.created.run_id, conversation_id: conversationId, status: statusOf(state) };
+  }
+
+  async function create(creation: Creation, skill: SkillVersion): Promise<Started> {
+    const { run, created } = creation;
+    const row = await store.create(creation);
+    if (!row) throw notFound('conversation');
+    const silenced = { seq: 2, at: created.at, type: 'agent.silenced', payload: {} } as const;
+    const events = row.seq === 2 ? [created, silenced] : [created];
+    feed.committed(run, events);
+    if (row.held) dispatcher.take({ run: { ...run, turn: row.turn }, epoch: 0, due: true, events }, skill);
+    return { id: run.id, conversation_id: run.conversationId, status: 'created' };
+  }
+
+  return async function start(principal: Principal, request: StartRequest): Promise<Started> {
+    const { limits, skills, rules } = services();
+    const { idempotencyKey: key, conversation_id: given, channel = channelOf(principal) } = request;
+    const owner = ownerOf(principal);
+    const conversationId = given ?? newId('con');
+    const skill =
+      typeof request.skill === 'string'
+        ? await skills.resolve(request.skill, { principal, conversationId })
+        : request.skill;
+    const admitted = admitRequest(request, skill, rules);
+
+    const idempotency = key ? { key: digestOf(key), hash: digestOf([skill.name, admitted, given ?? null]) } : undefined;
+    const repeat = await findRepeat(owner, idempotency);
+    if (repeat) return repeat;
+    await limits.admitMessage(principal);
+
+    const maySteer = given && request.when_busy === 'steer' && skill.manifest.runtime === 'agent' && admitted.message;
+    const steered = maySteer && (await steer(principal, given, skill, admitted.message, idempotency?.key));
+    if (steered) return steered;
+
+    const id = newId('run');
+    const created = stamp(createdEvent({ id, skill, principal, channel, ...admitted }), 1) as EventOf<'run.created'>;
+    const run = { id, conversationId, parentId: null, owner, channel };
+    return create({ run, isFirst: !given, created, idempotency }, skill).catch(async (error) => {
+      // Of identical requests at the same moment, the others find the one that won.
+      const winner = codeOf(error) === UNIQUE_VIOLATION && (await findRepeat(owner, idempotency));
+      if (winner) return winner;
+      throw error;
+    });
+  };
+}
