@@ -59,7 +59,7 @@ export function useLive(topics: readonly Topic[] | undefined, onChange: () => un
           last = Date.now();
           changed();
         },
-        last + THROTTLE_MS - Date.now(),
+        Math.max(0, last + THROTTLE_MS - Date.now()),
       );
     });
     return () => {

@@ -176,8 +176,7 @@ test('a customer and a member of staff, side by side on a new installation', asy
     await go('Inbox');
     await say(customer, '我要投诉，请转人工');
     await expect(customer.getByText('正在等待人工客服')).toBeVisible();
-    const [{ id }] = (await product.admin.get('/api/conversations?view=open')).body.items;
-    await staff.locator(`a[href*="${id}"]`).first().click();
+    await staff.getByRole('list', { name: 'Conversations' }).getByRole('button').click();
     await staff.getByRole('textbox', { name: /reply/i }).fill('您好，我来帮您处理。');
     await press(/^Send/);
     await expect(messages).toContainText('您好，我来帮您处理。');
