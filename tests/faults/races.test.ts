@@ -1,29 +1,40 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { readEvents } from '../support/client';
-import { ANSWER, approvalOf, type Cluster, decide, type Instance, QUESTION, startCluster, startRun, supportModel, TICKET_MESSAGE } from './cluster';
+import {
+  ANSWER,
+  approvalOf,
+  type Cluster,
+  decide,
+  type Instance,
+  QUESTION,
+  startCluster,
+  startRun,
+  supportModel,
+  TICKET_MESSAGE,
+} from './cluster';
 import { checkIdle } from './invariants';
 import { hasNginx, startNginx } from './nginx';
 
 const ROUNDS = 10;
-const SLOWLY = ' Answer slowly.';
 
 let cluster: Cluster;
 let a: Instance;
 let b: Instance;
-/** The next so many requests for a slow answer get part of one, and then nothing. */
+/** The next so many requests get part of an answer, and then nothing. */
 let stalls = 0;
 
 beforeAll(async () => {
   cluster = await startCluster((request) => {
-    const stalling = request.messages.at(-1)?.content?.includes(SLOWLY) && stalls-- > 0;
+    const stalling = stalls-- > 0;
     return stalling ? { text: 'One moment please. Let me', breaks: 'hang' } : supportModel(request);
   });
   [a, b] = await Promise.all([cluster.add(), cluster.add()]);
 });
 afterAll(() => cluster.stop());
 
-const rounds = (race: (round: number) => Promise<void>) => Promise.all(Array.from({ length: ROUNDS }, (_, round) => race(round)));
+const rounds = (race: (round: number) => Promise<void>) =>
+  Promise.all(Array.from({ length: ROUNDS }, (_, round) => race(round)));
 const cancel = (instance: Instance, runId: string) => instance.admin.post(`/api/skill-runs/${runId}/cancel`);
 
 async function waitingRun() {
@@ -34,10 +45,11 @@ async function waitingRun() {
 /** Starts a run whose model stalls after one sentence, and reads the viewer's stream up to that sentence. */
 async function stalledRun(driver: Instance, viewer: Pick<Instance, 'admin'>, headers = {}) {
   stalls = 1;
-  const { id } = (await startRun(driver, QUESTION + SLOWLY)).body;
+  const { id } = (await startRun(driver, QUESTION)).body;
   const stream = readEvents(await viewer.admin.send('GET', `/api/skill-runs/${id}/events`, undefined, headers));
   const seen: any[] = [];
-  while (!seen.at(-1)?.text?.includes('One moment')) seen.push((await stream.next()).value?.data ?? expect.unreachable());
+  while (!seen.at(-1)?.text?.includes('One moment'))
+    seen.push((await stream.next()).value?.data ?? expect.unreachable());
   return { id, stream, seen };
 }
 
@@ -130,7 +142,7 @@ test('SIGTERM hands a run over, and the viewer gets the new text in place of the
   for await (const { data } of stream) if (data.type === 'token.delta') draft = draft.slice(0, data.offset) + data.text;
   const { events, outcome } = await cluster.settled(id);
   expect(outcome?.text).toBe(ANSWER);
-  expect(draft === 'One moment please. ' || ANSWER.startsWith(draft)).toBe(true);
+  expect(draft).toBe(ANSWER);
   expect(events.filter((event) => event.type === 'run.resumed')).toMatchObject([{ crashed: false }]);
   await checkIdle(cluster.sql);
 });
