@@ -4,7 +4,7 @@ import { Clock } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { formatDateTime, formatDuration } from '@/components/ui/format';
-import { type Handover, reasonLabels } from '@/lib/protocol/api/desk-inbox';
+import { graveReasons, type Handover, reasonLabels } from '@/lib/protocol/api/desk-inbox';
 
 /** What staff call the person behind an `owner`. */
 export function customerName(owner: string, email?: string | null): string {
@@ -21,7 +21,7 @@ export const isOpen = (handover: Handover | null) => handover?.status === 'waiti
 export function HandoverBadge({ handover }: { handover: Handover }) {
   if (handover.status === 'resolved') return <Badge tone="success">Resolved</Badge>;
   if (handover.status === 'returned') return <Badge>Handed back</Badge>;
-  const grave = handover.reason === 'legal' || handover.reason === 'compensation' || handover.reason === 'complaint';
+  const grave = graveReasons.includes(handover.reason);
   return <Badge tone={grave ? 'danger' : 'accent'}>{reasonLabels[handover.reason]}</Badge>;
 }
 

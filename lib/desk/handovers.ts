@@ -3,7 +3,7 @@ import type { Db } from '@/db/client';
 import { handovers } from '@/db/schema/desk';
 import { runs } from '@/db/schema/runs';
 import { newId } from '@/lib/platform/ids';
-import { type InboxReason, reasonLabels } from '@/lib/protocol/api/desk-inbox';
+import { graveReasons, type InboxReason, reasonLabels } from '@/lib/protocol/api/desk-inbox';
 import { excerpt } from './conversation';
 import type { Outbox } from './outbox/outbox';
 
@@ -49,6 +49,10 @@ export async function openHandover(tx: Db, outbox: Outbox, { conversationId, own
     .onConflictDoNothing()
     .returning({ id: handovers.id });
 
+  // Somebody who asked for a person and now speaks of lawyers should look that way in the inbox.
+  if (!opened && graveReasons.includes(reason)) {
+    await tx.update(handovers).set({ reason, summary }).where(isOpenIn(conversationId));
+  }
   if (opened && reason !== 'staff') {
     await outbox.notify(tx, {
       type: 'handover.requested',

@@ -55,6 +55,13 @@ describe('a hand-over', () => {
     });
   });
 
+  test('takes on a graver reason that comes up while it waits', async () => {
+    const { customer, id } = await handedOver();
+    await customer.ask('I demand compensation', { conversation_id: id });
+    await customer.ask('Agent, please', { conversation_id: id });
+    expect((await listed(id)).handover.reason).toBe('compensation');
+  });
+
   test('leaves the agent helping until somebody replies, even once claimed', async () => {
     const { customer, id } = await handedOver();
     await sam.post(path(id, '/claim'));
@@ -112,6 +119,23 @@ describe('staff', () => {
     expect((await listed(id)).handover.waiting_since).not.toBeNull();
   });
 
+  test('acting at the same moment as the customer and the agent, never get an error', async () => {
+    const { customer, id } = await handedOver();
+    for (let round = 0; round < 5; round++) {
+      const [run, ...answers] = await Promise.all([
+        customer.ask('I want to complain about my refund', { conversation_id: id }),
+        customer.post('/api/handovers', { conversation_id: id }),
+        sam.post(path(id, '/replies'), { text: 'Here.' }),
+        ada.post(path(id, '/resolve')),
+      ]);
+      expect(run.status).toBe('succeeded');
+      expect(answers.filter(({ status }) => status >= 500)).toEqual([]);
+      // A silent agent always has an open hand-over, or the customer would be left with nobody.
+      const isSilent = (await transcript(customer, id)).state === 'person';
+      expect((await listed(id))?.handover.status === 'active').toBe(isSilent);
+    }
+  });
+
   test('replies reach the customer live, and notes never do', async () => {
     const { customer, id } = await handedOver();
     const changes = readEvents(await customer.send('GET', path(id, '/changes')));
@@ -124,7 +148,11 @@ describe('staff', () => {
     const seen = await transcript(customer, id);
     expect(seen.state).toBe('person');
     expect(seen.entries).toMatchObject([{ type: 'turn' }, { type: 'reply', author: 'Sam Rivera' }]);
-    expect((await sam.get(path(id, '/thread'))).body.entries.map(({ type }) => type)).toEqual(['turn', 'note', 'reply']);
+    expect((await sam.get(path(id, '/thread'))).body.entries.map(({ type }) => type)).toEqual([
+      'turn',
+      'note',
+      'reply',
+    ]);
     expect((await customer.get(path(id, '/thread'))).status).toBe(403);
   });
 

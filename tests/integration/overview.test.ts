@@ -87,6 +87,8 @@ test("days follow the desk's time zone, a late rating recounts its day, and the 
   await app.runtime.db.execute(sql`update runs set skill_version = '=1+1', cost_usd = 0.25,
     created_at = ${`${day}T20:00:00Z`}::text::timestamptz, finished_at = ${`${day}T20:00:02Z`}::text::timestamptz
     where id = ${run.id}`);
+  await app.runtime.db.execute(sql`update conversations set created_at = runs.created_at
+    from runs where runs.id = ${run.id} and conversations.id = runs.conversation_id`);
   await app.admin.put('/api/settings/desk', { time_zone: 'Asia/Shanghai' });
   const local = addDays(day, 1);
   const thatDay = async () => (await overview()).days.find((row) => row.day === local).figures;
@@ -98,7 +100,7 @@ test("days follow the desk's time zone, a late rating recounts its day, and the 
   expect(await thatDay()).toMatchObject({ assumed: 0, confirmed: 1 });
 
   const csv = (await app.admin.get('/api/overview/export?days=7')).body;
-  expect(csv).toContain(`${local},customer-support,'=1+1,0,1,`);
+  expect(csv).toContain(`${local},customer-support,'=1+1,1,1,`);
 });
 
 test('a median is within 5% of the true one', () => {

@@ -5,9 +5,12 @@ import { addDays, momentOf } from '../calendar';
 
 const milliseconds = (from: string, to: string) => `date_part('epoch', ${to} - ${from}) * 1000`;
 
+/** A tool that is called directly, as over MCP, gets a run of its own, in which nobody asked a question. */
+const NO_DIRECT_CALL = `coalesce(r.skill, '') not like 'call:%'`;
+
 const ofRuns = (condition: string, value = '1') => `
   select r.conversation_id, r.created_at as at, r.skill, r.skill_version, (${value})::float8 as value
-  from runs r where r.parent_id is null and r.channel <> 'sandbox' and ${condition}`;
+  from runs r where r.parent_id is null and r.channel <> 'sandbox' and ${NO_DIRECT_CALL} and ${condition}`;
 
 const rated = (verdict: string) => `exists (select from ratings where run_id = r.id and ${verdict})`;
 
@@ -21,7 +24,7 @@ const facts: Record<FigureName, string> = {
     from conversations c left join lateral (
       select skill, skill_version from runs where conversation_id = c.id and turn = 1 and parent_id is null limit 1
     ) r on true
-    where c.channel <> 'sandbox'`,
+    where c.channel <> 'sandbox' and ${NO_DIRECT_CALL}`,
   answered: ofRuns(`r.kind = 'answered'`),
   refused: ofRuns(`r.kind = 'refused'`),
   handed_over: `

@@ -8,6 +8,8 @@ import { figureName, versionFilter } from './desk-overview';
 export const inboxReason = z.enum([...handOverReason.options, 'staff']);
 export type InboxReason = z.infer<typeof inboxReason>;
 
+export const graveReasons: InboxReason[] = ['complaint', 'compensation', 'legal'];
+
 export const reasonLabels: Record<InboxReason, string> = {
   requested: 'Asked for a person',
   complaint: 'Complaint',

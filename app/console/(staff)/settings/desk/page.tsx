@@ -7,6 +7,7 @@ import { Button } from '@/components/ui/button';
 import { Card, Section } from '@/components/ui/card';
 import { Actions, Field, Form, Input, Textarea } from '@/components/ui/form';
 import { Loaded } from '@/components/ui/states';
+import { getApprovalSettings, setApprovalSettings } from '@/lib/protocol/api/approvals';
 import {
   type DeskSettings,
   getDeskSettings,
@@ -56,6 +57,34 @@ function Trial() {
   );
 }
 
+function ExpiryForm() {
+  const save = useAction(setApprovalSettings, { success: 'Expiry saved' });
+  return (
+    <Loaded query={useApi(getApprovalSettings)}>
+      {({ expire_hours }) => (
+        <Form onSubmit={(data) => save.run({ body: { expire_hours: Number(data.get('hours')) } })}>
+          <Field label="Hours until a request expires" hint="It applies to new requests.">
+            <Input
+              required
+              name="hours"
+              type="number"
+              step="any"
+              min={0}
+              className="w-32"
+              defaultValue={expire_hours}
+            />
+          </Field>
+          <Actions>
+            <Button type="submit" loading={save.pending}>
+              Save expiry
+            </Button>
+          </Actions>
+        </Form>
+      )}
+    </Loaded>
+  );
+}
+
 export default function DeskSettingsPage() {
   return (
     <Loaded query={useApi(getDeskSettings)}>
@@ -78,6 +107,14 @@ export default function DeskSettingsPage() {
             </Card>
             <Card>
               <Trial />
+            </Card>
+          </Section>
+          <Section
+            title="Approvals"
+            description="When nobody decides in time, nothing is done and the customer is told."
+          >
+            <Card>
+              <ExpiryForm />
             </Card>
           </Section>
         </>
