@@ -17,7 +17,7 @@ export function trafficOf(db: Db, name: string, since: Date): Promise<VersionTra
     db,
     sql`with recent as (
       select skill_version, conversation_id,
-        case when status = 'failed' then 3 when kind = 'handed_off' then 2 when kind = 'refused' then 1 else 0 end as harm
+        case when status = 'failed' then 3 when needs_human then 2 when kind = 'refused' then 1 else 0 end as harm
       from runs
       where skill = ${name} and created_at >= ${since.toISOString()}::timestamptz
         and status in ('succeeded', 'failed') and stop_reason <> 'taken_over'
@@ -32,7 +32,7 @@ export function trafficOf(db: Db, name: string, since: Date): Promise<VersionTra
 
 const measures: Record<string, (traffic: VersionTraffic) => number> = {
   failed: (traffic) => traffic.failed,
-  'went unanswered': (traffic) => traffic.conversations - traffic.answered,
+  'were not settled by the agent': (traffic) => traffic.conversations - traffic.answered,
 };
 
 /** Says how the canary is clearly worse, by a two-proportion z-test, or null when it is not. */

@@ -5,6 +5,7 @@ import { storableValue } from '@/lib/platform/text';
 import { decodeText } from '@/lib/platform/text-file';
 import type { EvalCase } from '@/lib/protocol/eval-case';
 import { parseCases, readCaseLines, type WrittenCase } from '@/lib/skills/case-file';
+import { readJson } from '@/lib/skills/json-text';
 
 const columns = {
   id: ['id', 'case', 'case id', '编号'],
@@ -36,19 +37,13 @@ function readRow({ place, cells }: SheetRow<Column>) {
     throw new FileError(`In ${place}, ${column} is “${value}”. Write yes or no, or leave it empty.`);
   };
   const list = (column: Column) => cells[column]?.split(/\s*[|\n]\s*/).filter(Boolean);
-  const json = (column: Column): unknown => {
-    try {
-      return cells[column] && JSON.parse(cells[column]);
-    } catch (cause) {
-      throw new FileError(`In ${place}, ${column} is not valid JSON.`, { cause });
-    }
-  };
+  const input = cells.arguments && readJson(cells.arguments, `In ${place}, arguments`);
   if (!cells.message) throw new FileError(`There is no message in ${place}.`);
   const expect = {
     contains: list('contains'),
     absent: list('absent'),
     cites: list('cites'),
-    calls: list('calls')?.map((tool) => ({ tool, arguments: json('arguments') })),
+    calls: list('calls')?.map((tool) => ({ tool, arguments: input })),
     never_calls: list('never_calls'),
     answers: flag('answers') || undefined,
     refuses: flag('refuses') || undefined,

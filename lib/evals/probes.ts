@@ -3,6 +3,7 @@ import type { Db } from '@/db/client';
 import { articles, chunks } from '@/db/schema/knowledge';
 import { termsOf } from '@/lib/platform/terms';
 import { caseSchema, type EvalCase } from '@/lib/protocol/eval-case';
+import { tally, wordsOf } from './words';
 
 const ARTICLES = 8;
 const QUESTION_LENGTH = 160;
@@ -13,18 +14,11 @@ const FAR_AFIELD = [
   'Could a trilobite outrun Napoleon across the Saharan dunes wearing a velvet sombrero',
 ];
 
-const words = new Intl.Segmenter(undefined, { granularity: 'word' });
-
-export const wordsOf = (text: string) =>
-  [...words.segment(text)].filter((part) => part.isWordLike).map((part) => part.segment);
-
 /** The word that most of the texts share: it matches the knowledge base, and says the least. */
 function commonestWord(texts: string[]): string | undefined {
-  const counts = new Map<string, number>();
-  for (const word of texts.flatMap((text) => [...new Set(wordsOf(text.toLowerCase()))])) {
-    if (/^\p{L}{2,}$/u.test(word) && termsOf(word).length > 0) counts.set(word, (counts.get(word) ?? 0) + 1);
-  }
-  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+  return [...tally(texts.map((text) => new Set(wordsOf(text))))]
+    .filter(([word]) => /^\p{L}{2,}$/u.test(word) && termsOf(word).length > 0)
+    .sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 
 /**

@@ -1,7 +1,8 @@
-import { and, eq, inArray, isNull, type SQL } from 'drizzle-orm';
+import { and, eq, inArray, isNull, type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/client';
-import { conversations, events, runs } from '@/db/schema/runs';
+import { conversations, runs } from '@/db/schema/runs';
 import type { RunEvent } from '@/lib/protocol/events';
+import { EVENTS_JSON, eventsFrom, type StoredEvent } from '@/lib/runs/log/rows';
 
 /** A turn in which the agent had its say, as the log holds it. */
 export interface RecordedTurn {
@@ -10,24 +11,24 @@ export interface RecordedTurn {
   request: { message?: string; input?: Record<string, unknown> };
 }
 
+const stored = sql<StoredEvent[]>`(select ${sql.raw(EVENTS_JSON)} from events e where e.run_id = runs.id)`;
+
 export const isFinishedTurn = and(isNull(runs.parentId), inArray(runs.status, ['succeeded', 'failed']));
 
 /** The first finished turns that match, in order. Erased turns, and those that a person had taken over, are left out. */
 export async function readTurns(db: Db, where: SQL | undefined, limit: number): Promise<RecordedTurn[]> {
-  const found = await db.select().from(runs).where(and(isFinishedTurn, where)).orderBy(runs.id).limit(limit);
-  const ids = found.map((run) => run.id);
-  const logged = await db.select().from(events).where(inArray(events.runId, ids)).orderBy(events.runId, events.seq);
-  return found.flatMap((run) => {
-    const log = logged
-      .filter((row) => row.runId === run.id)
-      .map(
-        ({ envelope, seq, type, at, payload }) =>
-          ({ ...envelope, seq, type, at: at.toISOString(), payload }) as RunEvent,
-      );
+  const found = await db
+    .select({ run: runs, stored })
+    .from(runs)
+    .where(and(isFinishedTurn, where))
+    .orderBy(runs.id)
+    .limit(limit);
+  return found.flatMap(({ run, stored }) => {
+    const log = eventsFrom(stored);
     const payload = log.find((event) => event.type === 'run.created')?.payload;
     if (!payload || run.stopReason === 'taken_over') return [];
     const input = payload.input as RecordedTurn['request']['input'];
-    return { run, events: log, request: input ? { input } : { message: payload.message } };
+    return { run, events: log, request: { message: payload.message || undefined, input } };
   });
 }
 

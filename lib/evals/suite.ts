@@ -1,5 +1,6 @@
-import { eq } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { casesOff, evalCases } from '@/db/schema/evals';
+import { skillVersions } from '@/db/schema/skills';
 import { digestOf } from '@/lib/platform/digest';
 import type { SuiteCase } from '@/lib/protocol/api/evals';
 import { caseSchema, type EvalCase } from '@/lib/protocol/eval-case';
@@ -14,9 +15,25 @@ export const baselineOf = (release: Release) => release.published ?? lastPublish
 const searches = ({ manifest }: SkillVersion) =>
   manifest.runtime === 'agent' && !manifest.input_schema && manifest.tools.includes('search_kb');
 
-async function casesInFiles({ skills }: Lab, { name, version }: SkillVersion): Promise<EvalCase[]> {
+async function casesInFiles({ skills }: Lab, name: string, version: string): Promise<EvalCase[]> {
   const { readPackage } = await import('@/lib/skills/package');
   return readPackage(await skills.readFiles(name, version)).cases;
+}
+
+/** For a version that came with an upgrade, the versions that shipped before it. */
+async function supersededBy({ db }: Lab, { name, version }: SkillVersion): Promise<string[]> {
+  const rows = await db
+    .select({ version: skillVersions.version })
+    .from(skillVersions)
+    .where(and(eq(skillVersions.skill, name), eq(skillVersions.origin, 'shipped')))
+    .orderBy(skillVersions.id);
+  const shipped = rows.map((row) => row.version);
+  return shipped.slice(0, Math.max(shipped.indexOf(version), 0));
+}
+
+function notIn(entries: SuiteCase[]) {
+  const keys = new Set(entries.map((entry) => entry.key));
+  return (entry: SuiteCase) => !keys.has(entry.key);
 }
 
 /**
@@ -24,7 +41,7 @@ async function casesInFiles({ skills }: Lab, { name, version }: SkillVersion): P
  * say, and so do the operator's. Only a version that ships with Vouch may revise the cases that shipped before it.
  */
 export async function buildSuite(lab: Lab, skill: SkillVersion, baseline: SkillVersion | null) {
-  const { db, skills } = lab;
+  const { db } = lab;
   const off = new Set((await db.select().from(casesOff).where(eq(casesOff.skill, skill.name))).map((row) => row.key));
   const sampleActive = await lab.sampleActive();
   const entriesOf = (source: SuiteCase['source'], cases: EvalCase[], keys: string[] = []): SuiteCase[] =>
@@ -34,13 +51,11 @@ export async function buildSuite(lab: Lab, skill: SkillVersion, baseline: SkillV
       return item.sample && !sampleActive ? [] : [{ key, source, off: off.has(key), case: item }];
     });
 
-  const own = entriesOf('skill', await casesInFiles(lab, skill));
-  const isShipped = (await skills.describeVersion(skill.name, skill.version)).origin === 'shipped';
-  const inherited = baseline && !isShipped ? entriesOf('skill', await casesInFiles(lab, baseline)) : own;
-  const notIn = (entries: SuiteCase[]) => {
-    const keys = new Set(entries.map((entry) => entry.key));
-    return (entry: SuiteCase) => !keys.has(entry.key);
-  };
+  const filedIn = async (version: string) => entriesOf('skill', await casesInFiles(lab, skill.name, version));
+  const own = await filedIn(skill.version);
+  const inBaseline = baseline && baseline.version !== skill.version ? await filedIn(baseline.version) : own;
+  const superseded = (await Promise.all((await supersededBy(lab, skill)).map(filedIn))).flat().filter(notIn(own));
+  const inherited = inBaseline.filter(notIn(superseded));
   const added = own.filter(notIn(inherited));
   const rows = await db.select().from(evalCases).where(eq(evalCases.skill, skill.name)).orderBy(evalCases.key);
   const operator = entriesOf(

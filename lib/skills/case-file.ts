@@ -1,7 +1,7 @@
 import { FileError } from '@/lib/platform/file-error';
-import { storableValue } from '@/lib/platform/text';
 import { describeIssues } from '@/lib/protocol/errors';
 import { type EvalCase, MAX_CASES, writtenCaseSchema } from '@/lib/protocol/eval-case';
+import { readJson } from './json-text';
 
 export interface WrittenCase {
   /** For messages, such as `line 7`. */
@@ -26,10 +26,6 @@ export function readCaseLines(text: string): WrittenCase[] {
   return text.split('\n').flatMap((line, index) => {
     if (!line.trim()) return [];
     const place = `line ${index + 1}`;
-    try {
-      return [{ place, value: storableValue(JSON.parse(line)) }];
-    } catch (cause) {
-      throw new FileError(`There is no valid JSON in ${place}. Write one case a line.`, { cause });
-    }
+    return [{ place, value: readJson(line, `The case in ${place}`) }];
   });
 }

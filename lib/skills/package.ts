@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { FileError } from '@/lib/platform/file-error';
-import { storableValue } from '@/lib/platform/text';
 import { decodeText } from '@/lib/platform/text-file';
 import type { FileProblem } from '@/lib/protocol/api/skills';
 import { describeIssues } from '@/lib/protocol/errors';
@@ -8,6 +7,7 @@ import type { EvalCase } from '@/lib/protocol/eval-case';
 import { type Manifest, manifest } from '@/lib/protocol/skill';
 import { parseCases, readCaseLines } from './case-file';
 import { CASES, checkLayout, fileAt, MANIFEST, SKILL_MD, type SkillFile, withEdits } from './files';
+import { readJson } from './json-text';
 import { formatSkillMd, parseSkillMd, type SkillMd } from './skill-md';
 
 /** A skill's files, known to be valid, and what they say. */
@@ -21,13 +21,7 @@ export interface SkillPackage {
 const MAX_DEFINITION_BYTES = 2_000_000;
 
 function parseManifest(text: string): Manifest {
-  let value: unknown;
-  try {
-    value = storableValue(JSON.parse(text));
-  } catch (error) {
-    throw new FileError(`This is not valid JSON. ${(error as Error).message}`);
-  }
-  const parsed = manifest.safeParse(value);
+  const parsed = manifest.safeParse(readJson(text, 'The file'));
   if (!parsed.success) throw new FileError(describeIssues(parsed.error));
   const { runtime, workflow, input_schema } = parsed.data;
   if (runtime === 'workflow' && !workflow) throw new FileError('workflow: The workflow runtime needs a workflow.');

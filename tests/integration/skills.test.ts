@@ -147,7 +147,7 @@ describe('lifecycle', () => {
     expect((await app.admin.get(`${SUPPORT}/history`)).body.items[0]).toMatchObject({
       action: 'skill.quarantined',
       actor: 'Vouch',
-      reason: expect.stringContaining('went unanswered'),
+      reason: expect.stringContaining('not settled'),
     });
   });
 

@@ -110,7 +110,7 @@ test('a canary is worse only on enough conversations and by more than chance', (
   });
   expect(howWorse(traffic(10, 10), traffic(500, 50))).toBeNull();
   expect(howWorse(traffic(25, 6), traffic(500, 50))).toBeNull();
-  expect(howWorse(traffic(25, 15), traffic(500, 50))).toContain('went unanswered');
+  expect(howWorse(traffic(25, 15), traffic(500, 50))).toContain('not settled');
   expect(howWorse(traffic(50, 0, 10), traffic(500, 100))).toContain('failed');
 });
 

@@ -162,6 +162,11 @@ describe('on disk', () => {
     ],
     ['no SKILL.md', () => zipOf({ 'a/README.md': '' }), /no SKILL.md/],
     ['a bad manifest', () => zipOf({ 'SKILL.md': md(), 'skill.web.json': '{' }), /not valid JSON/],
+    [
+      'endless nesting',
+      () => zipOf({ 'SKILL.md': md(), 'skill.web.json': '['.repeat(9000) + ']'.repeat(9000) }),
+      /nested/,
+    ],
     ['something that is no ZIP', () => Buffer.from('hello'), /not a ZIP/],
   ])('refuses %s and writes nothing', async (_, make, message) => {
     await expect(install(make())).rejects.toThrow(message);

@@ -15,11 +15,8 @@ const phraseOptions: Options = ({ hand_over }, { seen, answered }) => {
   const missed = turns
     .filter((turn) => turn.wanted && !turn.needs_human)
     .map((turn) => withoutPersonalDetails(turn.message));
-  const ordinary = [...turns.filter((turn) => !turn.wanted).map((turn) => turn.message), ...answered];
-  const found = findPhrases(
-    missed,
-    ordinary.filter((message) => !missed.some((each) => each === message)),
-  );
+  const ordinary = turns.filter((turn) => !turn.wanted).map((turn) => turn.message);
+  const found = findPhrases(missed, ordinary, answered);
   const says = `Hand over on ${found.map((phrase) => `“${phrase}”`).join(', ')}, which recur in messages that needed a person`;
   return [{ settings: { hand_over: { ...hand_over, phrases: [...hand_over.phrases, ...found] } }, says }];
 };
