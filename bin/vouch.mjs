@@ -7,6 +7,16 @@ if (major < 20 || (major === 20 && minor < 20)) {
   process.exit(2);
 }
 
+// npm passes a signal only to the shell that it started us with. Debian's dies of it, and would leave us running.
+if (/^(?:node bin\/vouch\.mjs|"?vouch"?)(?: [\w -]*)?$/.test(process.env.npm_lifecycle_script ?? '')) {
+  const parent = process.ppid;
+  const watch = setInterval(() => {
+    if (process.ppid === parent) return;
+    clearInterval(watch);
+    process.kill(process.pid, 'SIGTERM');
+  }, 200).unref();
+}
+
 // An installed package is already built. Only a checkout has this folder.
 const setUp = new URL('./checkout/set-up.mjs', import.meta.url);
 if (existsSync(setUp)) {

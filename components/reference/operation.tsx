@@ -49,7 +49,7 @@ function Details({ operation, document }: Props) {
   const properties = Object.fromEntries(query.map(({ name, schema }) => [name, schema]));
   const required = query.filter((parameter) => parameter.required).map(({ name }) => name);
   return (
-    <div className="grid gap-4 px-4 pt-1 pb-4">
+    <div className="grid gap-4 p-4 pt-3">
       <p>{describeAccess(operation)}</p>
       {query.length > 0 && (
         <Part title="Query">

@@ -1,5 +1,5 @@
 import { index, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
-import { conversations } from './runs';
+import { conversationId } from './runs';
 
 /** The AI SDK's client names a chat itself. This ties that name, for one caller, to a conversation. */
 export const chats = pgTable(
@@ -7,9 +7,7 @@ export const chats = pgTable(
   {
     owner: text().notNull(),
     chatId: text().notNull(),
-    conversationId: text()
-      .notNull()
-      .references(() => conversations.id, { onDelete: 'cascade' }),
+    conversationId: conversationId(),
     /** The latest run, and the digest of the message that started it. */
     runId: text().notNull(),
     messageDigest: text().notNull(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { startRun, streamRun } from '@/lib/protocol/api/runs';
 import type { Endpoint } from '@/lib/protocol/endpoint';
 import { errorStatus, problemBody } from '@/lib/protocol/errors';
 import { scopeDescriptions } from '@/lib/protocol/scopes';
@@ -8,6 +9,12 @@ type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 const DESCRIPTION = `JSON is snake_case. A list is {items, next_cursor}: pass next_cursor as cursor for the next page.
 An error is application/problem+json with a stable code. Of the scopes that an operation lists, one is enough.`;
+
+/** The headers that a handler reads for itself. */
+const HEADERS = new Map<Endpoint, string>([
+  [startRun, 'Idempotency-Key'],
+  [streamRun, 'Last-Event-ID'],
+]);
 
 /** The OpenAPI 3.1 document of the given endpoints. */
 export function describeApi(endpoints: Endpoint[]) {
@@ -70,7 +77,11 @@ function operation(endpoint: Endpoint, schemas: Record<string, unknown>) {
     summary: endpoint.summary,
     tags: [tagOf(endpoint)],
     security: securityOf(endpoint),
-    parameters: [...pathParameters(endpoint), ...(query ? queryParameters(jsonSchema(query, 'input')) : [])],
+    parameters: [
+      ...pathParameters(endpoint),
+      ...(query ? queryParameters(jsonSchema(query, 'input')) : []),
+      ...(HEADERS.has(endpoint) ? [{ name: HEADERS.get(endpoint), in: 'header', schema: { type: 'string' } }] : []),
+    ],
     requestBody: upload
       ? uploadBody(body && jsonSchema(body, 'input'))
       : body && jsonBody(body, jsonSchema(body, 'input')),

@@ -39,6 +39,7 @@ async function review(diff: Diff, reviewer?: ModelReviewer): Promise<ReviewRepor
     model: reviewer?.model.id ?? null,
     findings: findings.map((finding) => ({
       ...finding,
+      file: withoutMarks(finding.file),
       message: finding.rule === 'model' ? foreignText(finding.message) : finding.message,
       quote: withoutMarks(finding.quote).slice(0, QUOTE_LENGTH).toWellFormed(),
     })),
@@ -48,7 +49,7 @@ async function review(diff: Diff, reviewer?: ModelReviewer): Promise<ReviewRepor
       message: foreignText(entry.message),
     })),
     skipped: [...binaries, ...asked.skipped],
-    unread: unread.map((entry) => ({ ...entry, reason: foreignText(entry.reason) })),
+    unread: unread.map(({ file, reason }) => ({ file: file && withoutMarks(file), reason: foreignText(reason) })),
   };
 }
 

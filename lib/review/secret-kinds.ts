@@ -26,7 +26,8 @@ const hasLettersAndDigits = (value: string) => /[a-z]/i.test(value) && /\d/.test
 function looksGenerated(value: string): boolean {
   if (value.length < 16 || !hasLettersAndDigits(value) || new Set(value).size < 10) return false;
   const runs = value.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
-  return runs.join('').length / runs.length < 3;
+  const numbers = value.match(/(?<=[a-z])\d+/gi) ?? [];
+  return numbers.length >= 3 || runs.join('').length / runs.length < 3;
 }
 
 const issued = (id: string, name: string, pattern: RegExp, accepts?: SecretKind['accepts']): SecretKind => ({
@@ -111,7 +112,7 @@ export const SECRET_KINDS: SecretKind[] = [
     id: 'password',
     name: 'What may be a password',
     certainty: 'possible',
-    pattern: /(?:PASSWORD|SECRET|password)(?:=|: )(?<value>[^\s"'`,;.⟦]{8,200})(?=\r?\n|$)/g,
+    pattern: /(?:PASSWORD|SECRET|TOKEN|API_KEY|password)(?:=|: )(?<value>[^\s"'`,;.⟦]{8,200})(?=\r?\n|$)/g,
     accepts: hasLettersAndDigits,
   },
 ];

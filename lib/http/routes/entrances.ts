@@ -1,8 +1,38 @@
-import { openApi } from '@/lib/protocol/api/entrances';
+import { mcp, openApi, resumeChat, sendChat } from '@/lib/protocol/api/entrances';
+import { MAX_MESSAGE_LENGTH } from '@/lib/protocol/api/runs';
+import type { Endpoint } from '@/lib/protocol/endpoint';
+import { Problem } from '@/lib/protocol/errors';
+import { continueChat, findChat } from '@/lib/runs/chats';
+import { projectChat } from '../chat-stream';
 import { describeApi } from '../openapi';
-import { type Route, route } from '../route';
+import { type Call, type Route, route } from '../route';
 
 let document: ReturnType<typeof describeApi> | undefined;
+
+async function streamReply(
+  { runtime, principal, request, origin }: Pick<Call<Endpoint>, 'runtime' | 'principal' | 'request' | 'origin'>,
+  { runId, conversationId }: { runId: string; conversationId: string },
+) {
+  const { createUIMessageStream, createUIMessageStreamResponse } = await import('ai');
+  const release = await runtime.auth.limits.openStream(principal);
+  const stream = createUIMessageStream({
+    async execute({ writer }) {
+      writer.write({
+        type: 'start',
+        messageId: runId,
+        messageMetadata: { run_id: runId, conversation_id: conversationId },
+      });
+      await runtime.runs
+        .follow(runId, { signal: request.signal, ...projectChat(writer.write, origin) })
+        .finally(release);
+    },
+    onError(err) {
+      runtime.log.warn({ err }, 'A stream broke off');
+      return 'The reply broke off. Resume the chat to get it.';
+    },
+  });
+  return createUIMessageStreamResponse({ stream, headers: { 'cache-control': 'no-store, no-transform' } });
+}
 
 export const entrancesRoutes: Route[] = [
   route(openApi, async () => {
@@ -10,5 +40,34 @@ export const entrancesRoutes: Route[] = [
     const { routes } = await import('./index');
     document ??= describeApi(routes.map(({ endpoint }) => endpoint));
     return document;
+  }),
+
+  route(mcp, async ({ runtime, principal, request, body }) =>
+    (await import('@/lib/mcp/server')).serveMcp(runtime, principal, request, body),
+  ),
+
+  route(sendChat, async (call) => {
+    const { runtime, principal, body } = call;
+    const last = body.messages.at(-1);
+    const text = last?.parts
+      .flatMap((part) => (part.type === 'text' && part.text) || [])
+      .join('\n')
+      .trim();
+    if (last?.role !== 'user' || !text || text.length > MAX_MESSAGE_LENGTH) {
+      throw new Problem(
+        'invalid_request',
+        `The last message must be the user's, with 1 to ${MAX_MESSAGE_LENGTH} characters of text.`,
+      );
+    }
+    const messageId = body.trigger === 'submit-message' ? last.id || undefined : undefined;
+    const message = { chatId: body.id, skill: body.skill, text, messageId };
+    return streamReply(call, await continueChat(runtime.db, runtime.runs, principal, message));
+  }),
+
+  route(resumeChat, async (call) => {
+    const { runtime, principal, params } = call;
+    const chat = await findChat(runtime.db, principal, params.id);
+    const idle = !chat || (await runtime.runs.locate(principal, chat.runId)).finished;
+    return idle ? new Response(null, { status: 204 }) : streamReply(call, chat);
   }),
 ];
