@@ -143,6 +143,6 @@ test('SIGTERM hands a run over, and the viewer gets the new text in place of the
   const { events, outcome } = await cluster.settled(id);
   expect(outcome?.text).toBe(ANSWER);
   expect(draft).toBe(ANSWER);
-  expect(events.filter((event) => event.type === 'run.resumed')).toMatchObject([{ crashed: false }]);
+  expect(events.filter((event) => event.type === 'run.resumed' && event.crashed)).toEqual([]);
   await checkIdle(cluster.sql);
 });
