@@ -22,13 +22,14 @@ export function OptimizeButton({ name }: { name: string }) {
   );
 }
 
-/** What the optimizer is doing or has just done, unless its draft is the version on the screen. */
-export function OptimizerNotice({ name, shown }: { name: string; shown?: string }) {
+/** What the optimizer is doing or has just done, unless its draft is among those that have been `seen`. */
+export function OptimizerNotice({ name, seen }: { name: string; seen: string[] }) {
   const latest = useOptimization(name);
   if (latest?.status === 'running') {
     return <Notice tone="accent">The optimizer is reading what went wrong. All it can do is propose a draft.</Notice>;
   }
-  if (!latest || latest.version === shown || Date.now() - Date.parse(latest.created_at) > NEWS_MS) return null;
+  if (!latest || seen.includes(latest.version ?? '') || Date.now() - Date.parse(latest.created_at) > NEWS_MS)
+    return null;
   if (!latest.version) return <Notice title="The optimizer proposed nothing">{latest.reasons.join(' ')}</Notice>;
   const action = (
     <ButtonLink size="sm" href={versionHref(name, latest.version)}>

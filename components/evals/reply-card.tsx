@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatName } from '@/components/ui/format';
+import { Markdown } from '@/components/ui/markdown';
 import type { Reply } from '@/lib/protocol/api/evals';
 
 interface Props {
@@ -21,7 +22,7 @@ export function ReplyCard({ title, reply, failures = [] }: Props) {
       <p className="text-muted text-xs">
         <span className="font-medium text-foreground">{title}</span> · {facts.filter(Boolean).join(' · ')}
       </p>
-      <p className="whitespace-pre-wrap">{reply.text}</p>
+      <Markdown>{reply.text}</Markdown>
       {failures.length > 0 && <p className="font-medium text-danger text-xs">{failures.join(' ')}</p>}
     </div>
   );

@@ -13,6 +13,18 @@ const SHOWN_AT_ONCE = 5;
 
 const backgrounds: Record<string, string> = { '+': 'bg-success-soft', '-': 'bg-danger-soft' };
 
+/** A file without what would only be noise in a diff: the version stamp, and how the settings are laid out. */
+function comparable(file: ShownFile): ShownFile {
+  const { path, text } = file;
+  if (text && path === 'SKILL.md') return { ...file, text: text.replace(/^ {2}version: .*\n/m, '') };
+  // A stored manifest has been validated, so it parses.
+  if (text?.trim() && path === 'skill.web.json')
+    return { ...file, text: `${JSON.stringify(JSON.parse(text), null, 2)}\n` };
+  return file;
+}
+
+const contentOf = (file?: ShownFile) => file?.text ?? file?.sha256;
+
 function Lines({ before, after }: { before: string; after: string }) {
   const hunks = useMemo(
     () => structuredPatch('', '', before, after, '', '', { context: 2, timeout: DIFF_TIMEOUT_MS })?.hunks,
@@ -62,11 +74,12 @@ export function Changes({ before, after }: { before: ShownFile[] | null; after: 
       </Card>
     );
   }
-  const byPath = (files: ShownFile[]) => new Map(files.map((file) => [file.path, file]));
+  const byPath = (files: ShownFile[]) => new Map(files.map((file) => [file.path, comparable(file)]));
   const [old, current] = [byPath(before), byPath(after)];
   const changes = [...new Set([...current.keys(), ...old.keys()])]
-    .filter((path) => old.get(path)?.sha256 !== current.get(path)?.sha256)
+    .filter((path) => contentOf(old.get(path)) !== contentOf(current.get(path)))
     .map((path) => <FileChange key={path} path={path} before={old.get(path)} after={current.get(path)} />);
+  if (changes.length === 0) return <p className="text-muted">Only the version number differs.</p>;
   const rest = changes.slice(SHOWN_AT_ONCE);
   return (
     <>

@@ -44,8 +44,8 @@ export function ReleaseActions({ skill, version: summary }: { skill: Skill; vers
     <div className="flex flex-wrap items-center justify-end gap-2 border-t pt-4">
       <Input
         aria-label="Reason"
-        placeholder="Reason, for the history (optional)"
-        className="flex-1 basis-56"
+        placeholder="Reason (optional)"
+        className="flex-1 basis-40"
         maxLength={2000}
         value={reason}
         onChange={(event) => setReason(event.target.value)}
@@ -92,7 +92,7 @@ export function ReleaseActions({ skill, version: summary }: { skill: Skill; vers
         </Button>
       )}
       {isReady && approver && (
-        <>
+        <div className="flex gap-2">
           <Select aria-label="Publish to" value={share} onChange={(event) => setShare(Number(event.target.value))}>
             <option value={100}>Everybody</option>
             {(skill.published_version ? SHARES : []).map((each) => (
@@ -108,7 +108,7 @@ export function ReleaseActions({ skill, version: summary }: { skill: Skill; vers
           >
             Publish
           </Button>
-        </>
+        </div>
       )}
     </div>
   );

@@ -34,6 +34,12 @@ export function SkillView({ skill }: { skill: Skill }) {
   const version = filters.version || list.data?.[0]?.version;
   const selected = useApi(getVersion, version ? { params: { name, version } } : null, { live: ['skills'] });
   const versions = (list.data ?? []).map((each) => each.version);
+  const seen = (list.data ?? []).flatMap((each) => (each.version === version || each.evaluation ? each.version : []));
+  const serving = published && (
+    <Link href={versionHref(name, published)} className="flex rounded-full">
+      <Badge tone="success">Serving {published}</Badge>
+    </Link>
+  );
 
   return (
     <>
@@ -41,7 +47,7 @@ export function SkillView({ skill }: { skill: Skill }) {
         title={name}
         description={<p className="line-clamp-2">{skill.description}</p>}
         back={{ href: '/console/skills', label: 'Skills' }}
-        badge={published ? <Badge tone="success">Serving {published}</Badge> : <Badge>Not published</Badge>}
+        badge={serving || <Badge>Not published</Badge>}
         actions={
           <>
             <UploadSkill />
@@ -52,7 +58,7 @@ export function SkillView({ skill }: { skill: Skill }) {
           </>
         }
       />
-      <OptimizerNotice name={name} shown={version} />
+      <OptimizerNotice name={name} seen={seen} />
       <Tabs label="Skill" tabs={tabs} value={filters.tab} onChange={(tab) => setFilters({ tab })}>
         {filters.tab === 'cases' && <CaseList name={name} />}
         {filters.tab === 'access' && <Access skill={skill} />}

@@ -59,7 +59,11 @@ function complete({ trials, needsCases }: GateInput): GateCheck {
     return { name, passed: !needsCases, detail };
   }
   const skipped = trials.length - run;
-  return { name, passed: true, detail: `${run} ran.${skipped > 0 ? ` Not run for want of a judge: ${skipped}.` : ''}` };
+  return {
+    name,
+    passed: true,
+    detail: `${run} ran.${skipped > 0 ? ` ${skipped} did not, as there is no judge model.` : ''}`,
+  };
 }
 
 function deterministic({ trials }: GateInput): GateCheck {

@@ -63,7 +63,9 @@ async function evaluate(name: string | undefined, options: Options) {
   const { skill, version, baseline, report } = evaluation;
   if (!report) return;
   for (const each of results.filter(({ result }) => result.status === 'failed')) {
-    console.log(`${each.baseline?.status === 'passed' ? 'regressed' : 'failed'} ${each.case_id}: ${failuresIn(each)}`);
+    const message = JSON.stringify(each.result.turns.at(-1)?.message.slice(0, 60));
+    const verb = each.baseline?.status === 'passed' ? 'regressed' : 'failed';
+    console.log(`${verb} ${each.case_id} ${message}: ${failuresIn(each)}`);
   }
   console.log(describeScores(version, report.scores));
   if (report.baseline_scores) console.log(describeScores(baseline, report.baseline_scores));

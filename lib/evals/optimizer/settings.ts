@@ -17,7 +17,7 @@ const phraseOptions: Options = ({ hand_over }, { seen, answered }) => {
     .map((turn) => withoutPersonalDetails(turn.message));
   const ordinary = turns.filter((turn) => !turn.wanted).map((turn) => turn.message);
   const found = findPhrases(missed, ordinary, answered);
-  const says = `Hand over on ${found.map((phrase) => `“${phrase}”`).join(', ')}, which recur in messages that needed a person`;
+  const says = `Hand over on ${found.map((phrase) => `“${phrase}”`).join(', ')}, as found in several messages that needed a person`;
   return [{ settings: { hand_over: { ...hand_over, phrases: [...hand_over.phrases, ...found] } }, says }];
 };
 
