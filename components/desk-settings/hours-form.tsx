@@ -22,7 +22,7 @@ interface DayProps {
 function Day({ name, day, hours, onChange }: DayProps) {
   const own = [...hours.entries()].filter(([, shift]) => shift.day === day);
   return (
-    <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5 py-2">
+    <div className="relative flex min-h-12 flex-wrap items-center gap-x-3 gap-y-1.5 py-2">
       <span className="w-full font-medium sm:w-24">{name}</span>
       {own.length === 0 && <span className="text-muted">Closed</span>}
       {own.map(([index, shift]) => (
@@ -51,7 +51,7 @@ function Day({ name, day, hours, onChange }: DayProps) {
         size="sm"
         variant="ghost"
         icon={Plus}
-        className="ml-auto"
+        className="ml-auto max-sm:absolute max-sm:top-1 max-sm:right-0"
         aria-label={`Add hours on ${name}`}
         onClick={() => onChange([...hours, officeHours(day)])}
       />

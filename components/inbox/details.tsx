@@ -40,8 +40,11 @@ export function Details({ conversation }: { conversation: Conversation }) {
   return (
     <section
       aria-label="About this conversation"
-      className="relative grid shrink-0 content-start gap-5 p-4 max-xl:border-t xl:w-80 xl:overflow-y-auto xl:border-l"
+      className="relative grid shrink-0 content-start gap-5 p-4 max-xl:border-t xl:w-72 min-[88rem]:w-84 xl:overflow-y-auto xl:border-l"
     >
+      <Loaded query={approvals}>
+        {({ items }) => items.map((approval) => <ApprovalCard key={approval.id} approval={approval} />)}
+      </Loaded>
       {handover && summary && (
         <Part title="Summary">
           <p className="wrap-anywhere">{summary}</p>
@@ -54,16 +57,11 @@ export function Details({ conversation }: { conversation: Conversation }) {
             Waiting: handover?.waiting_since && <WaitingTime since={handover.waiting_since} />,
             Assignee: handover?.assignee_name,
             Customer: owner.startsWith('customer:') && owner.slice('customer:'.length),
-            Email: email,
+            Email: email && (owner.startsWith('visitor:') ? `${email} (not verified)` : email),
             Channel: formatName(conversation.channel),
             Started: <RelativeTime time={conversation.created_at} />,
           }}
         />
-      </Part>
-      <Part title="Waiting for approval">
-        <Loaded query={approvals}>
-          {({ items }) => (items.length ? items.map((approval) => <ApprovalCard key={approval.id} approval={approval} />) : none)}
-        </Loaded>
       </Part>
       <Part title="Tickets">
         <Loaded query={tickets}>

@@ -8,15 +8,12 @@ import type { FigureName, Overview } from '@/lib/protocol/api/desk-overview';
 import { conversationsHref, figureLabels, formatDay, formatFigure, type Scope } from './figures';
 
 const colours: Partial<Record<FigureName, string>> = {
-  answered: 'bg-success',
   refused: 'bg-border-strong',
   handed_over: 'bg-warning',
-  confirmed: 'bg-success',
-  assumed: 'bg-success/35',
-  rated_up: 'bg-success',
+  assumed: 'bg-accent/30',
   rated_down: 'bg-danger',
 };
-const colourOf = (figure: FigureName) => colours[figure] ?? 'bg-accent';
+const colourOf = (figure: FigureName) => colours[figure] ?? 'bg-accent/85';
 
 export interface ChartProps {
   title: string;
@@ -39,7 +36,7 @@ export function Chart({ title, note, series, overview, scope, className }: Chart
   const shown = pointed?.figures ?? overview.totals;
 
   return (
-    <Card className={cn('flex flex-col gap-3', className)}>
+    <Card className={cn('flex flex-col gap-3', className ?? 'xl:col-span-2')}>
       <div>
         <h2 className="font-medium">{title}</h2>
         <p className="text-muted text-xs">{pointed ? formatDay(pointed.day) : note}</p>

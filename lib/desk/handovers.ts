@@ -17,12 +17,13 @@ export async function findOpenHandover(db: Db, conversationId: string) {
   return open;
 }
 
-/** The customer's latest messages in their own words, with what came of each. No model writes it, so it is always there. */
+/** The customer's own words, newest first, with what came of them. No model writes it, so it is always there. */
 function summarise(turns: { message: string | null; kind: string | null }[]): string {
   const results: Record<string, string> = { answered: ' (answered)', refused: ' (no answer found)' };
-  return turns
-    .flatMap(({ message, kind }) => (message ? `“${excerpt(message, 160)}”${results[kind ?? ''] ?? ''}` : []))
-    .join(' → ');
+  const [latest = '', ...earlier] = turns.flatMap(({ message, kind }) =>
+    message ? `“${excerpt(message, 160)}”${results[kind ?? ''] ?? ''}` : [],
+  );
+  return earlier.length ? `${latest} Before that: ${earlier.join(', ')}` : latest;
 }
 
 interface Request {
@@ -41,7 +42,7 @@ export async function openHandover(tx: Db, outbox: Outbox, { conversationId, own
     .where(and(eq(runs.conversationId, conversationId), isNull(runs.parentId)))
     .orderBy(desc(runs.turn))
     .limit(TURNS_IN_SUMMARY);
-  const summary = summarise([...latest.toReversed(), { message: message ?? null, kind: null }]);
+  const summary = summarise([{ message: message ?? null, kind: null }, ...latest]);
   const runId = latest[0]?.id ?? null;
   const [opened] = await tx
     .insert(handovers)

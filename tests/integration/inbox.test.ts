@@ -50,7 +50,7 @@ describe('a hand-over', () => {
     const run = await customer.ask('You will hear from my lawyer', { conversation_id: id });
     expect(run.outcome.needs_human).toBe(true);
     expect(await listed(id)).toMatchObject({
-      summary: `“${QUESTION}” (answered) → “You will hear from my lawyer”`,
+      summary: `“You will hear from my lawyer” Before that: “${QUESTION}” (answered)`,
       handover: { reason: 'legal', status: 'waiting', assignee: null, waiting_since: expect.any(String) },
     });
   });
@@ -104,8 +104,13 @@ describe('staff', () => {
     const customer = app.visitor();
     const { conversation_id: id } = await customer.ask(QUESTION);
     let replied: Promise<any> | undefined;
-    beforeAnswering = () => (replied ??= sam.post(path(id, '/replies'), { text: 'Let me take this.' }));
-    onTestFinished(() => void (beforeAnswering = undefined));
+    beforeAnswering = () => {
+      replied ??= sam.post(path(id, '/replies'), { text: 'Let me take this.' });
+      return replied;
+    };
+    onTestFinished(() => {
+      beforeAnswering = undefined;
+    });
 
     const run = await customer.ask('And how long does a refund take?', { conversation_id: id });
     expect((await replied).status).toBe(201);

@@ -22,13 +22,23 @@ const charts = [
     title: 'Outcomes',
     note: 'Questions answered or refused, and hand-overs to a person',
     series: ['answered', 'refused', 'handed_over'],
-    className: 'xl:col-span-2',
+    className: 'xl:col-span-4',
   },
   { title: 'Resolutions', note: 'Confirmed by the customer, or just not disputed', series: ['confirmed', 'assumed'] },
   { title: 'Ratings', note: 'What customers said of an answer', series: ['rated_up', 'rated_down'] },
   { title: 'Model cost', note: 'At the prices in the model settings', series: ['cost_usd'] },
-  { title: 'Time to answer', note: 'Median, from the question to the whole reply', series: ['answer_ms'] },
-  { title: 'Time to approval', note: 'Median, from the request to the decision', series: ['approval_ms'] },
+  {
+    title: 'Time to answer',
+    note: 'Median, from the question to the whole reply',
+    series: ['answer_ms'],
+    className: 'xl:col-span-3',
+  },
+  {
+    title: 'Time to approval',
+    note: 'Median, from the request to the decision',
+    series: ['approval_ms'],
+    className: 'md:col-span-2 xl:col-span-3',
+  },
 ] as const;
 
 function Figures({ overview, version }: { overview: Overview; version: Scope }) {
@@ -49,7 +59,7 @@ function Figures({ overview, version }: { overview: Overview; version: Scope }) 
   }
   return (
     <>
-      <div className="grid gap-4 md:grid-cols-2 xl:grid-cols-3">
+      <div className="grid gap-4 md:grid-cols-2 xl:grid-cols-6">
         {charts.map((chart) => (
           <Chart
             key={chart.title}
@@ -59,7 +69,7 @@ function Figures({ overview, version }: { overview: Overview; version: Scope }) 
           />
         ))}
       </div>
-      <Section title="By skill version">
+      <Section title="By skill version" className="[&_th]:whitespace-normal">
         <FigureTable
           heading="Version"
           rows={overview.versions.map(({ figures, ...of }) => ({

@@ -50,7 +50,7 @@ function explain(error: unknown): string {
 
 /** A notification is written in the transaction that causes it, and sent at least once after that commits. */
 export function createOutbox(platform: Platform, destinations: Destinations) {
-  const { db, bus, jobs, settings } = platform;
+  const { db, bus, jobs, preferences, settings } = platform;
 
   const enqueue = jobs.define<{ id: string }>('desk_deliver', async ({ id }) => {
     const [row] = await db.select().from(deliveries).where(eq(deliveries.id, id));
@@ -62,6 +62,8 @@ export function createOutbox(platform: Platform, destinations: Destinations) {
     enqueue(tx, { id }, { runAt, key: id, queue: channel === 'email' ? 'email' : `webhook:${destinationId}` });
 
   async function send(row: Row) {
+    // Another instance may have added the destination a moment ago.
+    await preferences.refresh();
     const destination = row.destinationId ? destinations.find(row.destinationId) : undefined;
     if (row.destinationId && !destination?.enabled && row.type !== 'test') {
       throw new Undeliverable('The destination has been removed or switched off.');

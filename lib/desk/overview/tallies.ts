@@ -1,8 +1,8 @@
 import { setImmediate as yieldToRequests } from 'node:timers/promises';
-import { and, eq, gte, inArray, isNull, lt, max, sql } from 'drizzle-orm';
+import { and, eq, gte, inArray, isNull, lt, max, min, sql } from 'drizzle-orm';
 import { type Db, rows } from '@/db/client';
 import { dailyTallies, type Tally } from '@/db/schema/desk';
-import { runs } from '@/db/schema/runs';
+import { conversations, runs } from '@/db/schema/runs';
 import { type FigureName, type Figures, figureName } from '@/lib/protocol/api/desk-overview';
 import { addDays, dayOf, momentOf } from '../calendar';
 import { factsOf, instant } from './facts';
@@ -37,7 +37,7 @@ export function figuresOf(tallies: Tally[]): Figures {
   return Object.fromEntries(figures);
 }
 
-async function countDay(db: Db, day: string, timeZone: string, countedAt: Date) {
+async function countDay(db: Db, day: string, timeZone: string) {
   // Asked first: a run that ends while the day is being counted leaves the day stale.
   const [unfinished] = await db
     .select({ id: runs.id })
@@ -62,8 +62,7 @@ async function countDay(db: Db, day: string, timeZone: string, countedAt: Date) 
     tallies.push(...counted.map((tally) => ({ figure, ...tally })));
     await yieldToRequests();
   }
-  const row = { day, timeZone, tallies, stale: Boolean(unfinished), countedAt };
-  await db.insert(dailyTallies).values(row).onConflictDoUpdate({ target: dailyTallies.day, set: row });
+  return { tallies, stale: Boolean(unfinished) };
 }
 
 /** A new turn, rating or hand-over can change how its conversation counts, on any day that the conversation spans. */
@@ -99,7 +98,11 @@ export async function refreshTallies(db: Db, days: string[], timeZone: string) {
     .select({ day: dailyTallies.day })
     .from(dailyTallies)
     .where(and(eq(dailyTallies.timeZone, timeZone), eq(dailyTallies.stale, false)));
-  for (const day of days) {
-    if (!fresh.some((row) => row.day === day)) await countDay(db, day, timeZone, countedAt);
+  const [first] = await db.select({ at: min(conversations.createdAt) }).from(conversations);
+  const firstDay = dayOf((first?.at ?? countedAt).getTime(), timeZone);
+  for (const day of days.filter((wanted) => !fresh.some((row) => row.day === wanted))) {
+    const counted = day < firstDay ? { tallies: [], stale: false } : await countDay(db, day, timeZone);
+    const row = { day, timeZone, countedAt, ...counted };
+    await db.insert(dailyTallies).values(row).onConflictDoUpdate({ target: dailyTallies.day, set: row });
   }
 }
