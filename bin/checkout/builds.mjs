@@ -15,7 +15,7 @@ export const serverBuild = {
     // Chunks of an earlier build stay, because a server that is running may not have loaded all of them yet.
     await build({
       absWorkingDir: root,
-      entryPoints: ['lib/cli/main.ts', ...workers],
+      entryPoints: ['lib/cli/main.ts', 'lib/runtime/library.ts', ...workers],
       outbase: '.',
       outdir: 'dist',
       chunkNames: 'chunks/[name]-[hash]',

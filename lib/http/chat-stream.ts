@@ -16,7 +16,7 @@ const PHASES: Partial<Record<CustomerEvent['type'], string>> = {
 };
 
 /** Turns the customer's view of a run into the chunks of the AI SDK's UI message stream. */
-export function projectChat(write: (chunk: UIMessageChunk) => void, origin: string) {
+export function projectChat(write: (chunk: UIMessageChunk) => void) {
   let draft = '';
   let sent = '';
   let part = 0;
@@ -40,13 +40,9 @@ export function projectChat(write: (chunk: UIMessageChunk) => void, origin: stri
     if (!text.startsWith(sent)) endText(true);
     extendTo(text);
     endText(false);
-    for (const { n, title, document_id } of citations) {
-      write({
-        type: 'source-url',
-        sourceId: String(n),
-        title,
-        url: `${origin}/articles/${encodeURIComponent(document_id)}`,
-      });
+    for (const { n, title, document_id, excerpt } of citations) {
+      const providerMetadata = { vouch: { document_id, excerpt } };
+      write({ type: 'source-document', sourceId: String(n), mediaType: 'text/markdown', title, providerMetadata });
     }
     write({ type: 'data-progress', id: 'progress', data: { phase: 'done' } });
     if (outcome) write({ type: 'data-outcome', data: outcome });

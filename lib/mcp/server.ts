@@ -1,4 +1,10 @@
-import { createMcpHandler, ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
+import {
+  createMcpHandler,
+  type McpHttpHandler,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { can } from '@/lib/policy/principals';
 import { Problem } from '@/lib/protocol/errors';
@@ -22,12 +28,21 @@ const toolCall = z.object({
 export async function serveMcp(runtime: Runtime, principal: Principal, request: Request, body: unknown) {
   checkOrigin(runtime, request.headers.get('origin'));
   for (const message of [body].flat()) await admit(runtime, principal, message);
-  const handler = createMcpHandler(() => createServer(runtime, principal), {
-    onerror: (err) => runtime.log.debug({ err }, 'An MCP request was refused'),
-    // Nothing is ever published, so a stream of notifications would only hold a socket.
-    maxSubscriptions: 0,
-  });
-  return handler.fetch(request, { parsedBody: body });
+  const authInfo = { token: '', clientId: principal.id, scopes: principal.scopes, extra: { principal } };
+  return handlerOf(runtime).fetch(request, { parsedBody: body, authInfo });
+}
+
+const handlers = new WeakMap<Runtime, McpHttpHandler>();
+
+/** Shared by all requests, so that the SDK's limit on open subscriptions holds. */
+function handlerOf(runtime: Runtime): McpHttpHandler {
+  const handler =
+    handlers.get(runtime) ??
+    createMcpHandler(({ authInfo }) => createServer(runtime, authInfo?.extra?.principal as Principal), {
+      onerror: (err) => runtime.log.debug({ err }, 'An MCP request was refused'),
+    });
+  handlers.set(runtime, handler);
+  return handler;
 }
 
 /** The Host header is no guide here, since a page that rebinds its own name to this server controls both. */

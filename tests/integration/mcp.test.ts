@@ -1,9 +1,10 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { LONG_TEXT, ODD_TEXT } from '../support/openapi-requests';
 import { startTestRuntime } from '../support/runtime';
 
 const ACCEPT = { accept: 'application/json, text/event-stream' };
-const call = (name, input) => ({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: input } });
+const call = (name, input?) => ({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: input } });
 
 let app;
 beforeAll(async () => {
@@ -135,6 +136,23 @@ test('too little scope is a 403 and a recorded denial, logged without the key', 
   const events = await app.admin.events(entry.run_id);
   expect(events.map((event) => event.type)).toContain('policy.denied');
   expect(JSON.stringify([logged.mock.calls, events])).not.toContain(key);
+});
+
+test('malformed messages and arguments get an answer that says what is wrong', async () => {
+  const texts = ['', ODD_TEXT, LONG_TEXT, null, { deep: [] }];
+  const calls = texts.flatMap((text) => [
+    call('search_kb', { query: text }),
+    call('get_article', { document_id: text }),
+    call('get_ticket_status', { ticket_id: text }),
+    call('create_support_ticket', { subject: text, description: text, idempotency_key: text }),
+    call(text, text),
+    { ...call(text), method: 'prompts/get' },
+  ]);
+  for (const message of [...calls, null, [], {}, [call('search_kb', { query: 'refund' }), 7]]) {
+    const { status, body } = await app.admin.post('/mcp', message, ACCEPT);
+    expect(status).toBeLessThan(500);
+    expect(JSON.stringify(body)).not.toMatch(/on our side|Failed query/);
+  }
 });
 
 test('tool calls are rate-limited', async () => {

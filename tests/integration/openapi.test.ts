@@ -10,6 +10,14 @@ import { createStaff } from '../support/staff';
 
 const ajv = addFormats(new Ajv({ strict: false }));
 
+/** Where a schema alone does not say what a request needs to get past its first check. */
+const GOOD_BODIES = {
+  postSkillRuns: { skill: 'customer-support', message: 'How long do refunds take?' },
+  postChat: { messages: [{ role: 'user', parts: [{ type: 'text', text: 'Hello' }] }] },
+  postInvitations: { email: 'new@example.com' },
+  postSkillsByNameCases: { id: 'example', message: 'Hello', expect: { answers: true } },
+};
+
 let app;
 let document;
 let operations;
@@ -65,7 +73,9 @@ async function exchange(operation, params, change: any = {}) {
     ...Object.fromEntries(required.map(({ name, schema }) => [name, exampleOf(schema, app.url)])),
     ...change.query,
   };
-  const body = change.body ?? (json && JSON.stringify(exampleOf(json.schema, app.url)));
+  const body =
+    change.body ??
+    (json && JSON.stringify({ ...exampleOf(json.schema, app.url), ...GOOD_BODIES[operation.operationId] }));
   const response = await fetch(
     `${app.url}${fill(operation.path, { ...params, ...change.path })}?${new URLSearchParams(query)}`,
     {
@@ -126,11 +136,11 @@ test('good, huge, empty and malformed requests all get an answer that the docume
     const answers = [];
     // A deletion that succeeded first would turn every bad request into a plain 404.
     if (operation.method !== 'delete') answers.push(await exchange(operation, params));
-    for (const change of badRequests(operation, app.url)) answers.push(await exchange(operation, params, change));
+    for (const change of badRequests(operation, app.url, GOOD_BODIES[operation.operationId]))
+      answers.push(await exchange(operation, params, change));
     if (operation.method === 'delete') answers.push(await exchange(operation, params));
     faults.push(...answers.flatMap((answer) => answer.faults).slice(0, 2));
     if (answers.some((answer) => answer.ok)) succeeded++;
-    else if (process.env.VOUCH_SHOW) console.log('never', operation.method, operation.path);
   }
   expect(faults).toEqual([]);
   expect(succeeded / operations.length).toBeGreaterThan(0.7);

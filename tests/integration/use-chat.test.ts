@@ -37,9 +37,9 @@ test('a visitor gets the logged answer with its sources, and a follow-up stays i
   expect([chat.status, chat.error]).toEqual(['ready', undefined]);
   const first = await runOf(chat);
   expect(chat.partsOf('text').map((part) => part.text)).toEqual([first.outcome.text]);
-  expect(chat.partsOf('source-url')[0]).toMatchObject({
+  expect(chat.partsOf('source-document')[0]).toMatchObject({
     sourceId: '1',
-    url: expect.stringContaining('/articles/sample-refunds'),
+    providerMetadata: { vouch: { document_id: 'sample-refunds' } },
   });
   expect(chat.partsOf('data-outcome')).toMatchObject([{ data: { kind: 'answered', needs_human: false } }]);
 
@@ -90,7 +90,7 @@ test('the same message sent again is one run, and a history made up by the clien
 test('a draft that is written again is not doubled, and one that is replaced is marked as withdrawn', () => {
   const chunksFor = (drafts, text) => {
     const chunks = [];
-    const projection = projectChat((chunk) => chunks.push(chunk), '');
+    const projection = projectChat((chunk) => chunks.push(chunk));
     for (const draft of drafts) projection.onDelta({ type: 'token.delta', offset: 0, text: draft });
     const outcome = { kind: 'answered', text, citations: [], needs_human: false };
     projection.onEvent({ type: 'run.completed', payload: { outcome } } as any);

@@ -10,7 +10,7 @@ import { type Call, type Route, route } from '../route';
 let document: ReturnType<typeof describeApi> | undefined;
 
 async function streamReply(
-  { runtime, principal, request, origin }: Pick<Call<Endpoint>, 'runtime' | 'principal' | 'request' | 'origin'>,
+  { runtime, principal, request }: Pick<Call<Endpoint>, 'runtime' | 'principal' | 'request'>,
   { runId, conversationId }: { runId: string; conversationId: string },
 ) {
   const { createUIMessageStream, createUIMessageStreamResponse } = await import('ai');
@@ -22,9 +22,7 @@ async function streamReply(
         messageId: runId,
         messageMetadata: { run_id: runId, conversation_id: conversationId },
       });
-      await runtime.runs
-        .follow(runId, { signal: request.signal, ...projectChat(writer.write, origin) })
-        .finally(release);
+      await runtime.runs.follow(runId, { signal: request.signal, ...projectChat(writer.write) }).finally(release);
     },
     onError(err) {
       runtime.log.warn({ err }, 'A stream broke off');
