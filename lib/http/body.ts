@@ -1,12 +1,12 @@
 import type { IncomingMessage } from 'node:http';
 import type { z } from 'zod';
+import { isTooDeep, MAX_DEPTH } from '@/lib/platform/nesting';
 import { storable, storableValue } from '@/lib/platform/text';
 import type { Endpoint } from '@/lib/protocol/endpoint';
 import { describeIssues, Problem } from '@/lib/protocol/errors';
 
 const DEFAULT_MAX_BYTES = 1_000_000;
 const VISITOR_MAX_BYTES = 200_000;
-const MAX_DEPTH = 64;
 
 export function parseWith(schema: z.ZodType | undefined, value: unknown): unknown {
   const parsed = schema?.safeParse(value);
@@ -31,11 +31,6 @@ export async function readBytes(incoming: IncomingMessage, maxBytes = DEFAULT_MA
   });
 }
 
-const isDeeperThan = (value: unknown, depth: number): boolean =>
-  typeof value === 'object' &&
-  value !== null &&
-  (depth === 0 || Object.values(value).some((item) => isDeeperThan(item, depth - 1)));
-
 function parseJson(bytes: Buffer): unknown {
   const text = new TextDecoder().decode(bytes);
   let value: unknown;
@@ -44,8 +39,7 @@ function parseJson(bytes: Buffer): unknown {
   } catch {
     throw new Problem('invalid_request', 'The body is not valid JSON.');
   }
-  if (isDeeperThan(value, MAX_DEPTH))
-    throw new Problem('invalid_request', `The body is nested more than ${MAX_DEPTH} deep.`);
+  if (isTooDeep(value)) throw new Problem('invalid_request', `The body is nested more than ${MAX_DEPTH} deep.`);
   // NUL and lone surrogates can only arrive as escapes.
   return text.includes('\\u') ? storableValue(value) : value;
 }
