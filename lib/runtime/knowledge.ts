@@ -63,6 +63,8 @@ export async function wireKnowledge(platform: Platform, { models }: Pick<Runtime
     articleIdsFrom: (source: string) => articleIdsFrom(db, source),
     sampleActive,
     gate,
+    /** The embedder that searches use, if there is one. */
+    space: () => embeddings.serving()?.space,
     /** Unit vectors for comparing questions with each other, or null while there is no embedder. */
     async embedQuestions(texts: string[]): Promise<Float32Array[] | null> {
       // As passages, they wait behind the questions of customers who are chatting.

@@ -31,7 +31,7 @@ export const embeddingSettings = Object.fromEntries(
 );
 
 export async function untilEmbedded(admin) {
-  while ((await admin.get('/api/knowledge/status')).body.pending > 0) await setTimeout(500);
+  while ((await admin.get('/api/knowledge/status')).body.pending > 0) await setTimeout(2000);
 }
 
 export const percent = (rows, test) => Number(((100 * rows.filter(test).length) / rows.length).toFixed(1));

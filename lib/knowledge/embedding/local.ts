@@ -67,15 +67,20 @@ export function startLocalEmbedder(folder: string): Embedder {
 
   const embedOne = (text: string, role: Role, signal: AbortSignal) =>
     new Promise<Float32Array>((resolve, reject) => {
-      // A customer is waiting for a question, so giving up on it does not wait for its turn.
-      if (role === 'question') signal.addEventListener('abort', () => reject(signal.reason), { once: true });
       waiting[role].push({ folder, text, role, signal, resolve, reject });
       next();
     });
 
   return {
     batchSize: 8,
-    embed: (texts, role, signal) => Promise.all(texts.map((text) => embedOne(text, role, signal))),
+    embed: (texts, role, signal) =>
+      new Promise((resolve, reject) => {
+        const giveUp = () => reject(signal.reason);
+        signal.addEventListener('abort', giveUp);
+        Promise.all(texts.map((text) => embedOne(text, role, signal)))
+          .then(resolve, reject)
+          .finally(() => signal.removeEventListener('abort', giveUp));
+      }),
     close() {
       closed = true;
       child?.kill('SIGKILL');

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { and, count, eq, gt, isNull, notExists, or, sql } from 'drizzle-orm';
 import type { Database, Db } from '@/db/client';
-import { articles, chunks, embedders, vectors } from '@/db/schema/knowledge';
+import { articles, chunks, embedders, indexedAs, vectors } from '@/db/schema/knowledge';
 import type { Reader } from '../articles';
 import { chunkWithContext } from '../chunks';
 import type { Space } from './space';
@@ -11,7 +11,7 @@ const BATCH_TIMEOUT_MS = 120_000;
 /** The embedded database blocks the process for some milliseconds for each vector that it indexes. */
 const VECTORS_AN_INSERT = { embedded: 2, server: 64 };
 
-/** Half precision keeps about four digits. */
+/** Five digits rank as well as all of them, at half the text. */
 const literal = (vector: Float32Array) => `[${Array.from(vector, (value) => Math.round(value * 1e5) / 1e5)}]`;
 
 const lacksVector = (db: Db, space: Space) =>
@@ -70,7 +70,7 @@ export async function fillSpace(database: Database, space: Space, instanceId: st
 
 const INSERT = `
   insert into vectors (digest, embedder, size, embedding)
-  select digest, $1, $2, embedding::halfvec from json_to_recordset($3::text::json) made(digest text, embedding text)
+  select digest, $1, $2, embedding::vector from json_to_recordset($3::text::json) made(digest text, embedding text)
   where exists (select from chunks where chunks.digest = made.digest)
   on conflict do nothing`;
 
@@ -98,13 +98,14 @@ const compareWithin = (size: number) => `
       select c.id from chunks c join articles a on a.id = c.article_id
       where c.digest = v.digest and ($5 or a.visibility = 'public') limit 1) chunk
     where v.size = ${size} and v.embedder = $1
-    order by v.embedding::halfvec(${size}) <#> $2::text::halfvec(${size}) limit ${NEIGHBOURS}
+    order by v.embedding::${indexedAs(size)}(${size}) <#> (select $2::text::${indexedAs(size)}(${size}))
+    limit ${NEIGHBOURS}
   ), named as (
     select c.id, v.embedding
     from chunks c, lateral (select embedding from vectors where digest = c.digest and embedder = $1 limit 1) v
     where c.id = any(string_to_array($4, ','))
   )
-  select id, -(embedding <#> (select $2::text::halfvec)) as question, -(embedding <#> (select $3::text::halfvec)) as context
+  select id, -(embedding <#> (select $2::text::vector)) as question, -(embedding <#> (select $3::text::vector)) as context
   from (select * from nearest union all select * from named) found`;
 
 export interface Cosines {
