@@ -332,7 +332,7 @@ CREATE TABLE "vectors" (
 	"digest" text NOT NULL,
 	"embedder" text NOT NULL,
 	"size" integer NOT NULL,
-	"embedding" halfvec NOT NULL,
+	"embedding" vector NOT NULL,
 	CONSTRAINT "vectors_digest_embedder_pk" PRIMARY KEY("digest","embedder")
 );
 --> statement-breakpoint
@@ -540,10 +540,10 @@ CREATE INDEX "articles_source_index" ON "articles" USING btree ("source");--> st
 CREATE INDEX "articles_updated_at_id_index" ON "articles" USING btree ("updated_at","id");--> statement-breakpoint
 CREATE INDEX "chunks_article_id_position_index" ON "chunks" USING btree ("article_id","position");--> statement-breakpoint
 CREATE INDEX "chunks_digest_index" ON "chunks" USING btree ("digest");--> statement-breakpoint
-CREATE INDEX "vectors_384_index" ON "vectors" USING hnsw ((embedding::halfvec(384)) halfvec_ip_ops) WHERE size = 384;--> statement-breakpoint
-CREATE INDEX "vectors_768_index" ON "vectors" USING hnsw ((embedding::halfvec(768)) halfvec_ip_ops) WHERE size = 768;--> statement-breakpoint
-CREATE INDEX "vectors_1024_index" ON "vectors" USING hnsw ((embedding::halfvec(1024)) halfvec_ip_ops) WHERE size = 1024;--> statement-breakpoint
-CREATE INDEX "vectors_1536_index" ON "vectors" USING hnsw ((embedding::halfvec(1536)) halfvec_ip_ops) WHERE size = 1536;--> statement-breakpoint
+CREATE INDEX "vectors_384_index" ON "vectors" USING hnsw ((embedding::vector(384)) vector_ip_ops) WHERE size = 384;--> statement-breakpoint
+CREATE INDEX "vectors_768_index" ON "vectors" USING hnsw ((embedding::vector(768)) vector_ip_ops) WHERE size = 768;--> statement-breakpoint
+CREATE INDEX "vectors_1024_index" ON "vectors" USING hnsw ((embedding::vector(1024)) vector_ip_ops) WHERE size = 1024;--> statement-breakpoint
+CREATE INDEX "vectors_1536_index" ON "vectors" USING hnsw ((embedding::vector(1536)) vector_ip_ops) WHERE size = 1536;--> statement-breakpoint
 CREATE INDEX "vectors_3072_index" ON "vectors" USING hnsw ((embedding::halfvec(3072)) halfvec_ip_ops) WHERE size = 3072;--> statement-breakpoint
 CREATE INDEX "vectors_4000_index" ON "vectors" USING hnsw ((embedding::halfvec(4000)) halfvec_ip_ops) WHERE size = 4000;--> statement-breakpoint
 CREATE INDEX "audit_entries_subject_id_index" ON "audit_entries" USING btree ("subject","id");--> statement-breakpoint
