@@ -1,6 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { approvalOf, type Cluster, decide, type Instance, startCluster, startRun, TICKET_MESSAGE, until } from './cluster';
+import {
+  approvalOf,
+  type Cluster,
+  decide,
+  type Instance,
+  startCluster,
+  startRun,
+  TICKET_MESSAGE,
+  until,
+} from './cluster';
 import { type Boundary, startCommitProxy } from './commit-proxy';
 import { checkIdle, checkRun } from './invariants';
 
@@ -27,14 +36,17 @@ async function approvalTurn(instance: Instance, key: string, stopped = () => fal
 }
 
 beforeAll(async () => {
-  cluster = await startCluster();
+  // Slow enough for a draft of the answer to be written.
+  cluster = await startCluster((request) => ({ ...supportModel(request), tokenDelayMs: 50 }));
   await addLane();
   const [{ proxy, victim }] = lanes as [Lane];
   const counter = proxy.watch();
   await cluster.settled(await approvalTurn(victim, randomUUID()));
   // Creation, the request for approval, the decision, the ticket and the ending cannot share a commit.
   expect(counter.commits).toBeGreaterThanOrEqual(5);
-  [survivor] = await Promise.all([cluster.add(), ...Array.from({ length: counter.commits - 1 }, addLane)] as [Promise<Instance>]);
+  [survivor] = await Promise.all([cluster.add(), ...Array.from({ length: counter.commits - 1 }, addLane)] as [
+    Promise<Instance>,
+  ]);
 });
 
 afterAll(async () => {
@@ -72,24 +84,30 @@ async function checkEverything() {
   expect(model.refusals).toEqual([]);
 }
 
-test.each(['before', 'after'] as const)('an instance frozen %s any commit is replaced, and writes nothing on waking', async (side) => {
-  const { keys, runs } = await strike('SIGSTOP', side);
-  for (const { proxy, victim } of lanes) {
-    proxy.resume();
-    victim.child.kill('SIGCONT');
-  }
-  // A whole turn on each shows that it is back at work, and gives its stale writes time to arrive.
-  await Promise.all(lanes.map(async ({ victim }) => cluster.settled(await approvalTurn(victim, randomUUID()))));
-  for (const [index, key] of keys.entries()) {
-    const { body } = await startRun(survivor, TICKET_MESSAGE, key);
-    expect((await checkRun(cluster.sql, body.id)).events).toEqual(runs[index]?.events);
-  }
-  await checkEverything();
-});
+test.each(['before', 'after'] as const)(
+  'an instance frozen %s any commit is replaced, and writes nothing on waking',
+  async (side) => {
+    const { keys, runs } = await strike('SIGSTOP', side);
+    for (const { proxy, victim } of lanes) {
+      proxy.resume();
+      victim.child.kill('SIGCONT');
+    }
+    // A whole turn on each shows that it is back at work, and gives its stale writes time to arrive.
+    await Promise.all(lanes.map(async ({ victim }) => cluster.settled(await approvalTurn(victim, randomUUID()))));
+    for (const [index, key] of keys.entries()) {
+      const { body } = await startRun(survivor, TICKET_MESSAGE, key);
+      expect((await checkRun(cluster.sql, body.id)).events).toEqual(runs[index]?.events);
+    }
+    await checkEverything();
+  },
+);
 
-test.each(['before', 'after'] as const)('an instance killed %s any commit leaves one run and one ticket', async (side) => {
-  const dead = lanes.filter(({ victim }) => victim.child.signalCode);
-  await Promise.all(dead.map(async (lane) => (lane.victim = await cluster.add({ DATABASE_URL: lane.proxy.url }))));
-  await strike('SIGKILL', side);
-  await checkEverything();
-});
+test.each(['before', 'after'] as const)(
+  'an instance killed %s any commit leaves one run and one ticket',
+  async (side) => {
+    const dead = lanes.filter(({ victim }) => victim.child.signalCode);
+    await Promise.all(dead.map(async (lane) => (lane.victim = await cluster.add({ DATABASE_URL: lane.proxy.url }))));
+    await strike('SIGKILL', side);
+    await checkEverything();
+  },
+);

@@ -14,10 +14,13 @@ export function supportModel({ messages }: ChatRequest): ServerReply {
   const last = messages.at(-1);
   if (last?.role === 'tool') {
     const ticket = /T-\d+/.exec(last.content ?? '')?.[0];
-    return { text: ticket ? `I opened ticket ${ticket} for you.` : 'The ticket was not approved.' };
+    return { text: ticket ? `Thanks for waiting. I opened ticket ${ticket} for you.` : 'The ticket was not approved.' };
   }
   if (!last?.content?.includes(TICKET_MESSAGE)) return { text: ANSWER };
-  const call = { name: 'create_support_ticket', arguments: { subject: 'Damaged parcel', description: 'It is broken.' } };
+  const call = {
+    name: 'create_support_ticket',
+    arguments: { subject: 'Damaged parcel', description: 'It is broken.' },
+  };
   return { reasoning: 'They want a ticket.', calls: [call] };
 }
 
@@ -41,7 +44,10 @@ export async function startCluster(script: ModelScript = supportModel, given?: I
     },
     /** Waits for the run to end, then checks the invariants. */
     async settled(runId: string) {
-      await until(`${runId} ends`, async () => (await sql`select from runs where id = ${runId} and finished_at is not null`).length);
+      await until(
+        `${runId} ends`,
+        async () => (await sql`select from runs where id = ${runId} and finished_at is not null`).length,
+      );
       return checkRun(sql, runId);
     },
     async stop() {
@@ -63,10 +69,17 @@ export async function until<Value>(what: string, read: () => Value | Promise<Val
 }
 
 export const startRun = (instance: Instance, message: string, key?: string, fields = {}) =>
-  instance.admin.post('/api/skill-runs', { skill: 'customer-support', message, ...fields }, key ? { 'idempotency-key': key } : {});
+  instance.admin.post(
+    '/api/skill-runs',
+    { skill: 'customer-support', message, ...fields },
+    key ? { 'idempotency-key': key } : {},
+  );
 
 export const decide = (instance: Instance, { id, digest }: any, decision = 'approve') =>
   instance.admin.post(`/api/approvals/${id}/decision`, { decision, digest });
 
 export const approvalOf = ({ sql }: Cluster, runId: string) =>
-  until(`${runId} asks for approval`, async () => (await sql`select id, digest, status from approvals where run_id = ${runId}`)[0]);
+  until(
+    `${runId} asks for approval`,
+    async () => (await sql`select id, digest, status from approvals where run_id = ${runId}`)[0],
+  );
