@@ -7,6 +7,7 @@ import {
   type Instance,
   startCluster,
   startRun,
+  supportModel,
   TICKET_MESSAGE,
   until,
 } from './cluster';
