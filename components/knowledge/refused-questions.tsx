@@ -15,7 +15,7 @@ import { createArticle } from '@/lib/protocol/api/knowledge';
 import { ArticleForm } from './article-form';
 
 export function RefusedQuestions() {
-  const list = usePagedApi(listRefusedQuestions, {}, { poll: 30_000 });
+  const list = usePagedApi(listRefusedQuestions, {}, { poll: 10_000 });
   const [writing, setWriting] = useState<QuestionGroup>();
   const empty = (
     <Empty icon={MessageCircleQuestion} title="No refused questions">

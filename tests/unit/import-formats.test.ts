@@ -3,6 +3,7 @@ import { writeXlsx } from 'hucre';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { parseFile } from '@/lib/knowledge/import/parse';
+import { createMeaningJoiner } from '@/lib/knowledge/workbench/meaning';
 import { groupBySimilarity } from '@/lib/knowledge/workbench/similarity';
 import { FileError } from '@/lib/platform/file-error';
 import { formatOf } from '@/lib/protocol/api/imports';
@@ -222,4 +223,18 @@ test('questions are grouped by what they ask', () => {
   ];
   const groups = groupBySimilarity(topics.flat(), (text) => text);
   expect(groups.map((group) => group.toSorted())).toEqual(topics.map((topic) => topic.toSorted()));
+});
+
+test('groups with no word in common are joined once the embedder has shown that they mean the same', async () => {
+  const space: any = {
+    id: 'one',
+    embedder: { batchSize: 2 },
+    embed: async (texts) => texts.map((text) => Float32Array.from(/refund|money/.test(text) ? [1, 0] : [0, 1])),
+    scaleFor: () => ({ reliable: true, similarity: (cosine) => cosine / 0.6 }),
+  };
+  const join = createMeaningJoiner(() => space, new AbortController().signal);
+  const [refund, parking, money] = ['a refund', 'parking', 'my money back'].map((text) => ({ text }));
+  const groups = [[refund], [parking], [money]];
+  expect(join(groups)).toEqual(groups);
+  await expect.poll(() => join(groups)).toEqual([[refund, money], [parking]]);
 });

@@ -1,6 +1,6 @@
 import { getImport, listFiles, listImports } from '@/lib/knowledge/import/results';
 import { recalledAnswers, recalledArticles } from '@/lib/knowledge/workbench/recall';
-import { refusedQuestions, settleQuestions } from '@/lib/knowledge/workbench/refused';
+import { settleQuestions } from '@/lib/knowledge/workbench/refused';
 import * as api from '@/lib/protocol/api/imports';
 import * as workbench from '@/lib/protocol/api/imports-workbench';
 import { type Route, route } from '../route';
@@ -26,7 +26,7 @@ export const importsRoutes: Route[] = [
     items: await runtime.imports.pastQuestions(),
     next_cursor: null,
   })),
-  route(workbench.listRefusedQuestions, ({ runtime, query }) => refusedQuestions(runtime.db, query)),
+  route(workbench.listRefusedQuestions, ({ runtime, query }) => runtime.imports.refusedQuestions(query)),
   route(workbench.settleQuestions, async ({ runtime, body }) => {
     await settleQuestions(runtime.db, body.run_ids);
     return { ok: true as const };

@@ -24,7 +24,8 @@ export async function pastQuestions(
         select envelope, payload from events
         where run_id = runs.id and type = 'retrieval.completed' order by seq limit 1
       ) as first
-      where runs.channel <> 'sandbox' and runs.message is not null and first.envelope #>> '{gate,score}' is not null
+      where runs.channel <> 'sandbox' and runs.skill not like 'call:%' and runs.message is not null
+        and first.envelope #>> '{gate,score}' is not null
       order by runs.id desc limit ${WORKBENCH_QUESTIONS}`,
   );
   const multipliers = new Map<string, number>();

@@ -36,7 +36,7 @@ export async function indexCitations(db: Db): Promise<void> {
     select runs.id, citation ->> 'chunk_id', citation ->> 'document_id', runs.finished_at, (citation ->> 'revision')::int
     from runs, json_array_elements(runs.outcome -> 'citations') as citation
     where runs.finished_at > ${since}::text::timestamptz and runs.parent_id is null
-      and runs.channel not in ('sandbox', 'console')
+      and runs.channel <> 'sandbox'
       and not exists (select from ${cited} as known where known.run_id = runs.id)
     on conflict do nothing`);
 }

@@ -4,13 +4,18 @@ import { settledQuestions } from '@/db/schema/imports';
 import { runs } from '@/db/schema/runs';
 import { type QuestionGroup, WORKBENCH_QUESTIONS } from '@/lib/protocol/api/imports-workbench';
 import type { Page, PageQuery } from '@/lib/protocol/endpoint';
+import type { JoinByMeaning } from './meaning';
 import { MAX_QUESTION_LENGTH } from './past-questions';
 import { groupBySimilarity } from './similarity';
 
 const EXAMPLES = 4;
 
 /** Questions that were refused for want of an article, rather than by a limit or a failure. */
-export async function refusedQuestions(db: Db, { cursor, limit }: PageQuery): Promise<Page<QuestionGroup>> {
+export async function refusedQuestions(
+  db: Db,
+  joinByMeaning: JoinByMeaning,
+  { cursor, limit }: PageQuery,
+): Promise<Page<QuestionGroup>> {
   const refused = await db
     .select({ id: runs.id, at: runs.createdAt, text: sql<string>`left(${runs.message}, ${MAX_QUESTION_LENGTH})` })
     .from(runs)
@@ -26,7 +31,8 @@ export async function refusedQuestions(db: Db, { cursor, limit }: PageQuery): Pr
     .orderBy(desc(runs.id))
     .limit(WORKBENCH_QUESTIONS);
 
-  const groups = groupBySimilarity(refused, ({ text }) => text).sort((a, b) => b.length - a.length);
+  const largestFirst = (a: unknown[], b: unknown[]) => b.length - a.length;
+  const groups = joinByMeaning(groupBySimilarity(refused, ({ text }) => text).sort(largestFirst)).sort(largestFirst);
   const start = Number(cursor ?? 0);
   const items = groups.slice(start, start + limit).map((group) => {
     const [question = '', ...others] = new Set(group.map(({ text }) => text.trim()));
