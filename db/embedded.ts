@@ -41,6 +41,8 @@ export async function openEmbedded({ dataDir, migrationsFolder }: DatabaseOption
     startParams: [
       ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
       ...['-c', 'fsync=on', '-c', 'wal_sync_method=fsync'],
+      // A smaller sample keeps ANALYZE, which blocks the process, short.
+      ...['-c', 'default_statistics_target=20'],
     ],
   });
   enableFsync(client, folder);

@@ -24,23 +24,28 @@ async function migrateServer(url: string, migrationsFolder: string) {
 
 export async function openServer(url: string, options: DatabaseOptions): Promise<Database> {
   await migrateServer(url, options.migrationsFolder);
-  const sql = postgres(url, {
-    max: 10,
-    onnotice() {},
-    connect_timeout: 10,
-    backoff: (attempt) => Math.min(0.1 * attempt, 1),
-    // Compiling a plan takes longer than any query of ours saves by it.
-    connection: { application_name: options.applicationName ?? 'vouch', jit: 'off' },
-  });
+  const connect = (max: number, settings: Record<string, string> = {}) =>
+    postgres(url, {
+      max,
+      onnotice() {},
+      connect_timeout: 10,
+      backoff: (attempt) => Math.min(0.1 * attempt, 1),
+      // Compiling a plan takes longer than any query of ours saves by it.
+      connection: { application_name: options.applicationName ?? 'vouch', jit: 'off', ...settings },
+    });
+  const sql = connect(8);
+  // Fixed statements have connections of their own, so that a report or an import never holds up a turn. They find
+  // rows by key, and a plan made while the tables were small must still be right when they are large.
+  const fixed = connect(5, { enable_seqscan: 'off', enable_hashjoin: 'off', enable_mergejoin: 'off' });
   return {
     kind: 'server',
     db: drizzle(sql, { casing: 'snake_case' }) as unknown as Db,
-    query: <Row>(text: string, params: postgres.SerializableParameter[], tx?: Db) =>
-      (tx ? connectionOf<postgres.Sql>(tx) : sql)
-        .unsafe(text, params, { prepare: true })
-        .execute() as Promise<unknown> as Promise<Row[]>,
+    async query<Row>(text: string, params: postgres.SerializableParameter[], tx?: Db) {
+      const connection = tx ? connectionOf<postgres.Sql>(tx) : fixed;
+      return (await connection.unsafe(text, params, { prepare: true })) as unknown as Row[];
+    },
     listen: async (channel, onMessage) => void (await sql.listen(channel, onMessage)),
-    queue: { connectionString: url, maxPoolSize: 8 },
-    close: () => sql.end({ timeout: 2 }),
+    queue: { connectionString: url, maxPoolSize: 6 },
+    close: async () => void (await Promise.all([sql, fixed].map((pool) => pool.end({ timeout: 2 })))),
   };
 }

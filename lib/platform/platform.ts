@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { openDatabase } from '@/db/client';
+import { createUpkeep } from '@/db/upkeep';
 import { audit } from './audit';
 import { createBus } from './bus';
 import { createHeartbeat, HEARTBEAT_MS } from './heartbeat';
@@ -13,6 +14,7 @@ import type { Settings } from './settings';
 import { createVault } from './vault';
 
 const PREFERENCES_POLL_MS = 5000;
+const UPKEEP_MS = 10_000;
 
 type Task = () => unknown;
 
@@ -59,6 +61,7 @@ export async function openPlatform(settings: Settings) {
   }
 
   every(PREFERENCES_POLL_MS, preferences.refresh);
+  if (database.kind === 'embedded') every(UPKEEP_MS, createUpkeep(database));
   bus.subscribe('preferences', (_name, from) => {
     if (from === 'elsewhere') preferences.refresh().catch((err) => log.warn({ err }, 'Settings were not refreshed'));
   });

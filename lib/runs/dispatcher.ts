@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Platform } from '@/lib/platform/platform';
 import type { SkillVersion } from '@/lib/protocol/skill';
 import { skillOf } from './direct-call';
@@ -11,6 +12,8 @@ import type { Services } from './session';
 
 const SWEEP_MS = 1000;
 const CLAIMS_AT_ONCE = 8;
+const SUSPECT_AFTER_CRASHES = 2;
+const TURN_ALONE_MS = 500;
 
 /**
  * Decides which runs this instance drives. A run's row is its own queue entry: it is `due` from the commit that gives
@@ -21,12 +24,21 @@ export function createDispatcher(platform: Platform, store: Store, feed: Feed, s
   const driving = new Map<string, StoredJournal>();
   const drives = new Set<Promise<void>>();
   let abandoned = new Set<string>();
+  let lastTurn = Promise.resolve();
   let isStopping = false;
+
+  /** Runs that were present at several crashes resume one by one, so that only the one that causes them is ended. */
+  function turnAlone() {
+    const turn = lastTurn;
+    lastTurn = turn.then(() => (isStopping ? undefined : sleep(TURN_ALONE_MS)));
+    return turn;
+  }
 
   async function work(journal: StoredJournal, skill?: SkillVersion, crashed = false) {
     const { id, conversationId } = journal.run;
     try {
       if (crashed) await feed.deleteDraft(id);
+      if (crashed && journal.state.crashes >= SUSPECT_AFTER_CRASHES) await turnAlone();
       await journal.resume(crashed);
       await drive(journal, skill ?? (await skillOf(journal.state.created, services().skills)), services());
     } catch (err) {

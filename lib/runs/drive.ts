@@ -41,7 +41,7 @@ function giveUp({ journal, services, state }: Session, step: Step | undefined, e
   journal.stage(endingEvents(state, ending, services.rules.handOverNotice(state.language)));
 }
 
-/** Whatever leaves the process waits for a commit first, so that it follows only from recorded events. */
+/** Steps that only decide or read are staged. A tool runs only once all that led to it has been committed. */
 async function perform(session: Session, step: Exclude<Step, { kind: 'rest' }>): Promise<void> {
   const { journal, services } = session;
   switch (step.kind) {
@@ -54,8 +54,7 @@ async function perform(session: Session, step: Exclude<Step, { kind: 'rest' }>):
     case 'authorize':
       return journal.stage(await authorize(session, step.call));
     case 'model':
-      if (await journal.commit()) journal.stage(await callModel(session));
-      return;
+      return callModel(session);
     case 'execute':
       if (step.call.effect !== 'skill') return executeCall(session, step.call);
       if (await journal.commit()) await runChild(session, step.call, (child, skill) => drive(child, skill, services));

@@ -7,6 +7,7 @@ import type { Manifest } from '@/lib/protocol/skill';
 import { type Tool, type ToolContext, ToolError, type ToolOutput } from './tool';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
+const TIMED_OUT = new Error('The tool did not answer in time.');
 const MAX_RESULT_CHARS = 200_000;
 
 export type Admission =
@@ -47,9 +48,8 @@ function storableResult(result: unknown): unknown {
  */
 export async function execute(tool: Tool, input: unknown, context: ToolContext): Promise<Execution> {
   const controller = new AbortController();
-  const timeout = new Error('The tool did not answer in time.');
   const { promise: stopped, stop } = stopper(controller);
-  const timer = setTimeout(stop, tool.timeoutMs ?? DEFAULT_TIMEOUT_MS, timeout);
+  const timer = setTimeout(stop, tool.timeoutMs ?? DEFAULT_TIMEOUT_MS, TIMED_OUT);
   const interrupt = () => stop(context.signal.reason);
   if (tool.effect === 'read') context.signal.addEventListener('abort', interrupt);
   try {
@@ -61,8 +61,8 @@ export async function execute(tool: Tool, input: unknown, context: ToolContext):
     if (error instanceof ToolError) return { status: 'failed', code: 'tool_error', detail: storable(error.message) };
     const status = tool.effect === 'external' || tool.effect === 'idempotent' ? 'unknown' : 'failed';
     // An unexpected error's message can hold anything, so the model is not given it.
-    return error === timeout
-      ? { status, code: 'timeout', detail: timeout.message }
+    return error === TIMED_OUT
+      ? { status, code: 'timeout', detail: TIMED_OUT.message }
       : {
           status,
           code: 'tool_crashed',

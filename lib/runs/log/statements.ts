@@ -86,6 +86,8 @@ with input as (
   returning r.id, r.conversation_id, r.epoch, r.held_by, i.busy + i.due::int - i.was_due::int as busy
 ), conversation as (
   update conversations c set busy = run.busy from run where c.id = run.conversation_id and run.busy is not null
+), draft as (
+  delete from drafts using run where drafts.run_id = run.id and run.held_by is null
 ), event as (
   insert into events (run_id, seq, type, at, envelope, payload)
   select e.* from json_to_recordset($2::text::json) as e(${EVENT_COLUMNS}) join run on run.id = e.run_id

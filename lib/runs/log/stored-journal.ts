@@ -157,6 +157,7 @@ export class StoredJournal implements Journal {
   }
 
   private async reload(): Promise<false> {
+    this.controller.abort(MOVED);
     this.controller = new AbortController();
     const [stored] = await this.despiteOutage(() => this.store.read(READ_RUN, [this.run.id]));
     if (stored?.epoch !== this.epoch) throw new LeaseLost();

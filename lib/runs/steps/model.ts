@@ -31,7 +31,7 @@ export async function requestFor(session: Session): Promise<ModelRequest & { sit
   };
 }
 
-function usageOf(model: Model, request: ModelRequest, reply: ModelReply): Usage {
+function usageOf(model: Model, request: ModelRequest, reply: Omit<ModelReply, 'finishReason'>): Usage {
   const written = () =>
     reply.text + (reply.reasoning ?? '') + reply.calls.map((call) => call.name + call.arguments).join('');
   const { inputTokens, outputTokens } = reply.usage ?? {
@@ -43,31 +43,41 @@ function usageOf(model: Model, request: ModelRequest, reply: ModelReply): Usage 
 }
 
 /** One attempt, ended early by a change to the log, the model's timeout or the run's deadline. */
-async function attempt(session: Session, model: Model, request: ModelRequest, onText: (delta: string) => void) {
+async function attempt(
+  session: Session,
+  model: Model,
+  request: ModelRequest,
+  { signal, onText }: Parameters<Model['generate']>[1],
+) {
   const { budgets } = session.manifest;
-  const { signal } = session.journal;
   const delayMs = session.state.failures.at(-1)?.retry_in_ms ?? 0;
   if (delayMs > 0) await sleep(delayMs, undefined, { signal }).catch(() => {});
   signal.throwIfAborted();
 
   const leftMs = allowanceOf(session.state, budgets).seconds * 1000 - delayMs;
   const timeoutMs = budgets.model_timeout_seconds * 1000;
-  const late = new ModelError(leftMs < timeoutMs ? 'deadline' : 'timeout', 'The model did not finish in time.', false);
   const controller = new AbortController();
-  const interrupt = () => controller.abort(signal.reason);
-  const timer = setTimeout(() => controller.abort(late), Math.min(leftMs, timeoutMs));
-  signal.addEventListener('abort', interrupt);
+  const abort = () => controller.abort();
+  const timer = setTimeout(abort, Math.min(leftMs, timeoutMs));
+  signal.addEventListener('abort', abort);
   try {
     return await model.generate(request, { signal: controller.signal, onText });
   } catch (error) {
+    // A provider bills a request that we gave up on, so stopping replies is no way round the spending cap.
+    if (controller.signal.aborted) spend(session, model, usageOf(model, request, { text: '', calls: [], usage: null }));
     signal.throwIfAborted();
-    if (controller.signal.aborted) return late;
+    if (controller.signal.aborted)
+      return new ModelError(leftMs < timeoutMs ? 'deadline' : 'timeout', 'The model did not finish in time.', false);
     if (error instanceof ModelError) return error;
     throw error;
   } finally {
     clearTimeout(timer);
-    signal.removeEventListener('abort', interrupt);
+    signal.removeEventListener('abort', abort);
   }
+}
+
+function spend({ services }: Session, model: Model, usage: Usage) {
+  if (model !== services.models.quoting) services.limits.recordSpending(usage);
 }
 
 const stoppedBy = (hooked: { event: NewEvent; result: { stop: string } }): NewEvent[] => [
@@ -95,9 +105,9 @@ function replyFields({ state }: Session, reply: ModelReply, judgement: Judgement
   };
 }
 
-/** Makes one model call. The customer sees each sentence as soon as it has passed the validators, and nothing else. */
-export async function callModel(session: Session): Promise<NewEvent[]> {
-  const { journal, services, state } = session;
+/** Makes one model call. `show` gets the reply's verified text as it grows, and nothing else. */
+async function ask(session: Session, signal: AbortSignal, show: (draft: string) => void): Promise<NewEvent[]> {
+  const { services, state } = session;
   const { hash, ...request } = await requestFor(session);
   const before = await askHooks(
     services.hooks,
@@ -112,45 +122,65 @@ export async function callModel(session: Session): Promise<NewEvent[]> {
   const isHeldBack = services.hooks.some((hook) => hook.afterModel);
   const elapsed = stopwatch();
   let draft = '';
-  let shown = '';
-  try {
-    const reply = await attempt(session, model, request, (delta) => {
-      const verified = verifier.push(delta);
-      draft += verified;
-      if (verified && !isHeldBack && !journal.signal.aborted) journal.showDraft(draft);
-    });
-    if (reply instanceof ModelError) {
-      return [
-        reply.code === 'deadline'
-          ? { type: 'limit.reached', ...limitOn('seconds'), payload: {} }
-          : modelFailed(session, model, reply),
-      ];
-    }
-
-    const iteration = state.iteration + 1;
-    const usage = usageOf(model, request, reply);
-    if (model !== services.models.quoting) services.limits.recordSpending(usage);
-    const judgement = judgeReply(reply, verifier, request.situation);
-    const fields = replyFields(session, reply, judgement);
-    const events: NewEvent[] = [
-      {
-        type: 'model.completed',
-        iteration,
-        model: model.id,
-        request_hash: hash,
-        usage,
-        duration_ms: elapsed(),
-        ...fields,
-      },
-    ];
-    if (judgement.violations.length > 0) events.push(validationFailed(iteration, judgement.violations));
-
-    const after = await askHooks(services.hooks, 'afterModel', (hook) => hook.afterModel?.(reply, state), HOOK_FAILED);
-    if (after) return [...events, ...stoppedBy(after)];
-    const isAnswer = events.length === 1 && !judgement.declined && judgement.calls.length === 0;
-    if (isAnswer && !journal.signal.aborted) shown = draft + judgement.rest;
-    return events;
-  } finally {
-    journal.showDraft(shown);
+  function onText(delta: string) {
+    draft += verifier.push(delta);
+    if (!isHeldBack) show(draft);
   }
+  const reply = await attempt(session, model, request, { signal, onText });
+  if (reply instanceof ModelError) {
+    show('');
+    return [
+      reply.code === 'deadline'
+        ? { type: 'limit.reached', ...limitOn('seconds'), payload: {} }
+        : modelFailed(session, model, reply),
+    ];
+  }
+
+  const iteration = state.iteration + 1;
+  const usage = usageOf(model, request, reply);
+  spend(session, model, usage);
+  const judgement = judgeReply(reply, verifier, request.situation);
+  const fields = replyFields(session, reply, judgement);
+  const events: NewEvent[] = [
+    {
+      type: 'model.completed',
+      iteration,
+      model: model.id,
+      request_hash: hash,
+      usage,
+      duration_ms: elapsed(),
+      ...fields,
+    },
+  ];
+  if (judgement.violations.length > 0) events.push(validationFailed(iteration, judgement.violations));
+  const after = await askHooks(services.hooks, 'afterModel', (hook) => hook.afterModel?.(reply, state), HOOK_FAILED);
+  if (after) events.push(...stoppedBy(after));
+
+  const isAnswer = events.length === 1 && !judgement.declined && judgement.calls.length === 0;
+  show(isAnswer ? draft + judgement.rest : '');
+  return events;
+}
+
+/**
+ * Asks the model while the events that lead to the call are being committed. Asking changes nothing, so it need not
+ * wait; but nothing of the reply is shown or kept unless that commit holds.
+ */
+export async function callModel(session: Session): Promise<void> {
+  const { journal } = session;
+  const { signal } = journal;
+  signal.throwIfAborted();
+  let isCommitted = false;
+  let draft = '';
+  function show(text: string) {
+    draft = signal.aborted ? '' : text;
+    if (isCommitted) journal.showDraft(draft);
+  }
+
+  const committing = journal.commit();
+  const asking = ask(session, signal, show);
+  asking.catch(() => show(''));
+  isCommitted = await committing;
+  if (!isCommitted) return;
+  show(draft);
+  journal.stage(await asking);
 }
