@@ -52,7 +52,7 @@ export function ImportView() {
         badge={batch && <ImportStatus batch={batch} />}
         description={batch && importSummary(batch)}
       />
-      {batch?.error && batch.files.total > 1 && (
+      {batch?.error && batch.source_id && batch.files.total > 1 && (
         <Notice tone={batch.status === 'failed' ? 'danger' : 'warning'} className="whitespace-pre-line">
           {batch.error}
         </Notice>
@@ -62,6 +62,11 @@ export function ImportView() {
           <option value="all">Everything</option>
           <option value="problems">Only problems</option>
         </Select>
+        {batch && batch.files.failed > 0 && (
+          <span className="text-muted">
+            {batch.files.failed.toLocaleString('en')} of {batch.files.total.toLocaleString('en')} failed
+          </span>
+        )}
       </Toolbar>
       <Paged list={files} empty={<Empty icon={CircleCheck} title="No file had a problem" />}>
         {(items) => <Table label="Files" columns={columns} rows={items} rowKey={({ id }) => id} />}

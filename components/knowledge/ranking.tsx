@@ -5,12 +5,17 @@ import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card, Section } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
+import { Disclosure } from '@/components/ui/disclosure';
 import { Checkbox, Form, Input } from '@/components/ui/form';
+import { Markdown } from '@/components/ui/markdown';
 import { Empty, Loaded } from '@/components/ui/states';
 import { useFilters } from '@/components/ui/use-filters';
 import { type SearchHit, searchKnowledge } from '@/lib/protocol/api/knowledge';
 import type { ResponseOf } from '@/lib/protocol/endpoint';
 import { articleHref } from './links';
+
+/** What two lines hold on a phone. */
+const SHORT_PASSAGE = 70;
 
 type Found = ResponseOf<typeof searchKnowledge>;
 
@@ -89,7 +94,12 @@ function Passage({ hit, cut }: { hit: SearchHit; cut?: boolean }) {
         </Link>
         <span className="shrink-0 text-muted text-xs tabular-nums">Rank score {hit.score.toFixed(2)}</span>
       </div>
-      <p className={cn('whitespace-pre-line', cut && 'line-clamp-3')}>{hit.excerpt}</p>
+      <p className="line-clamp-2">{hit.excerpt.replace(/\*\*|`/g, '')}</p>
+      {hit.excerpt.length > SHORT_PASSAGE && (
+        <Disclosure summary="Whole passage">
+          <Markdown className="overflow-x-auto">{hit.excerpt}</Markdown>
+        </Disclosure>
+      )}
     </article>
   );
 }

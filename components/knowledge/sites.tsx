@@ -137,8 +137,9 @@ function Site({ source }: { source: Source }) {
         )}
         {last?.status === 'failed' && <p className="wrap-anywhere line-clamp-2 text-danger">{last.error}</p>}
       </div>
-      <Actions>
+      <div className="flex min-w-0 items-center gap-2">
         <Interval
+          className="min-w-0"
           aria-label={`Sync of ${source.url}`}
           hours={source.sync_hours}
           onHours={(sync_hours) => update.run({ params, body: { sync_hours } })}
@@ -151,7 +152,7 @@ function Site({ source }: { source: Source }) {
           Sync now
         </Button>
         <RemoveSite source={source} />
-      </Actions>
+      </div>
     </div>
   );
 }

@@ -25,7 +25,7 @@ export function Threshold({ saved, value, onChange }: ThresholdProps) {
   const past = useApi(listPastQuestions, {}, { poll: 30_000 });
   const save = useAction(setGateThreshold, { success: 'Threshold saved' });
   return (
-    <Section title="Threshold" description="Higher refuses more. Lower answers on weaker evidence.">
+    <Section title="Threshold" description="Raise it to refuse more questions.">
       <Card className="grid gap-3">
         <label htmlFor={id} className="flex justify-between font-medium">
           Evidence needed <span className="tabular-nums">{value.toFixed(2)}</span>
