@@ -11,6 +11,8 @@ const WORTH = { word: 1, light: 0.3, phrase: 0, lightPhrase: 0, character: 0.25,
 const UNKNOWN_PAIR_WORTH = 0.15;
 /** Rarity is judged as if this many other chunks existed, or every word of a lone article would count as common. */
 const IMAGINED_CHUNKS = 200;
+/** An article need not mention what the customer tells on the way to their question. */
+const MISSED_BACKGROUND = 0.35;
 const SATURATION = 0.8;
 const HISTORY_WEIGHT = 0.3;
 /** At 1 the evidence would be the share of the question found. Below it, a long question may leave more unmatched. */
@@ -27,12 +29,12 @@ export function keywordEvidence(index: KeywordIndex, terms: FoundTerm[], slot: n
   const question = { mass: 0.1, found: 0 };
   const history = { mass: 0.2, found: 0 };
 
-  for (const { kind, asked, recalled, postings } of terms) {
+  for (const { kind, asked, background, recalled, postings } of terms) {
     const worth = kind === 'characters' && postings.length === 0 ? UNKNOWN_PAIR_WORTH : WORTH[kind];
     const mass = (worth * rarity(postings.length, total)) / rarity(0, total);
     const inArticle = presence(postings, article.first, article.end);
     if (asked) {
-      question.mass += mass;
+      question.mass += background && inArticle === 0 ? MISSED_BACKGROUND * mass : mass;
       question.found += (mass * (presence(postings, slot, slot + 1) + inArticle)) / 2;
     }
     history.mass += mass * recalled;
@@ -71,6 +73,6 @@ const SMALL_BASE = 200;
 
 /** The weights are a logistic regression over all the evaluation sets together; see docs/retrieval.md. */
 export function hybridGateScore({ keyword, closest, context, chunks }: HybridEvidence): number {
-  const allowance = 0.4 * Math.log(SMALL_BASE / Math.min(chunks, SMALL_BASE));
-  return logistic(3.9 * keyword + 4.1 * closest + 1.4 * context + allowance - 6.15);
+  const allowance = 0.6 * Math.log(SMALL_BASE / Math.min(chunks, SMALL_BASE));
+  return logistic(3.9 * keyword + 4.1 * closest + 1.4 * context + allowance - 6.2);
 }

@@ -11,10 +11,13 @@ export interface QueryTerm {
   kind: TermKind;
   /** Whether the question itself has it. */
   asked: boolean;
+  /** Whether it is only in the story that leads up to the question, as in "I bought a lamp, can I return it?". */
+  background: boolean;
   /** How much the earlier messages speak of it. A word of the question counts 1 on this scale. */
   recalled: number;
 }
 
+const CLAUSE_END = /(?<=[.,;!?]\s|[。，；！？\n])/;
 const MAX_QUESTION_LENGTH = 2000;
 const MAX_MESSAGE_LENGTH = 1000;
 const MESSAGES_RECALLED = 6;
@@ -31,12 +34,29 @@ export function clip(text: string, length: number): string {
 export function queryTerms(question: string, history: Turn[]): QueryTerm[] {
   const terms = new Map<string, QueryTerm>();
   const entry = (term: string) => {
-    const found = terms.get(term) ?? { hash: hashTerm(term), kind: kindOfTerm(term), asked: false, recalled: 0 };
+    const found = terms.get(term) ?? {
+      hash: hashTerm(term),
+      kind: kindOfTerm(term),
+      asked: false,
+      background: false,
+      recalled: 0,
+    };
     terms.set(term, found);
     return found;
   };
 
-  for (const term of termsOf(clip(question, MAX_QUESTION_LENGTH))) entry(term).asked = true;
+  const message = clip(question, MAX_QUESTION_LENGTH);
+  const core = new Set(
+    termsOf(
+      message
+        .split(CLAUSE_END)
+        .filter((clause) => /[?？吗]\s*$/.test(clause))
+        .join('\n'),
+    ),
+  );
+  const hasCore = [...core].some((term) => !kindOfTerm(term).startsWith('light'));
+  for (const term of termsOf(message))
+    Object.assign(entry(term), { asked: true, background: hasCore && !core.has(term) });
   for (const [age, { role, text }] of history.slice(-MESSAGES_RECALLED).toReversed().entries()) {
     const withoutCitations = clip(text, MAX_MESSAGE_LENGTH).replace(/\[\d+\]/g, ' ');
     const distinct = new Set(termsOf(withoutCitations));

@@ -65,16 +65,6 @@ export async function wireKnowledge(platform: Platform, { models }: Pick<Runtime
     gate,
     /** The embedder that searches use, if there is one. */
     space: () => embeddings.serving()?.space,
-    /** Unit vectors for comparing questions with each other, or null while there is no embedder. */
-    async embedQuestions(texts: string[]): Promise<Float32Array[] | null> {
-      // As passages, they wait behind the questions of customers who are chatting.
-      return (
-        (await embeddings
-          .serving()
-          ?.space.embed(texts, 'passage', stopping.signal)
-          .catch(() => null)) ?? null
-      );
-    },
 
     async status(): Promise<KnowledgeStatus> {
       const [stored] = await db

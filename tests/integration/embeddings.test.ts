@@ -39,7 +39,7 @@ const refunds = (days) => ({
 const passagesEmbedded = () => server.embedded.splice(0).filter((text) => /^(Refunds|Delivery|Secret)\n/.test(text));
 
 beforeAll(async () => {
-  server = await startModelServer([], { embed: (text) => embed(text) });
+  server = await startModelServer(['I cannot answer that.'], { embed: (text) => embed(text) });
   database = await createTestDatabase();
   app = await start();
   await app.runtime.knowledge.saveArticles([
@@ -61,10 +61,12 @@ it.each(['I want my money back', '怎么退款'])('finds an article that shares 
   expect(new Set(found.passages.map((passage) => passage.document_id))).toEqual(new Set(['refunds']));
 });
 
-it('refuses an off-topic question, and gives the score', async () => {
-  const found = await search('Who won the World Cup?');
-  expect(found).toMatchObject({ mode: 'hybrid', answerable: false, passages: [] });
-  expect(found.score).toBeLessThan(found.threshold);
+it('refuses an off-topic question, with the deciding score in the log', async () => {
+  const { outcome, events } = await app.admin.ask('Who won the World Cup?');
+  const { gate } = events.find((event) => event.type === 'retrieval.completed');
+  expect(outcome.kind).toBe('refused');
+  expect(gate).toMatchObject({ mode: 'hybrid', answerable: false });
+  expect(gate.score).toBeLessThan(gate.threshold);
 });
 
 it('does not find an internal article by its meaning', async () => {

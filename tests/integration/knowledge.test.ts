@@ -61,6 +61,18 @@ describe('the sample shop', () => {
     expect((await search('Who won the World Cup?', refunds)).answerable).toBe(false);
   });
 
+  it.each([
+    ['What is your refund policy?', 'within 30 days'],
+    ["Hi, I bought a lamp last week and don't like it, can I get a refund?", 'refund'],
+    ['How long is the warranty?', '2-year'],
+    ['What payment methods do you take?', 'Visa'],
+    ['Where is my order?', 'Track parcel'],
+    ['退款政策是什么？', '30 天'],
+  ])('is quoted to a visitor who asks "%s"', async (message, expected) => {
+    const { outcome } = await app.visitor().ask(message);
+    expect(outcome).toMatchObject({ kind: 'answered', text: expect.stringContaining(expected) });
+  });
+
   it('stays when a first article is refused', async () => {
     expect((await save('x'.repeat(501), 'Long id', 'Text')).status).toBe(400);
     expect((await save('new', 'Stale', 'Text', { base_revision: 3 })).status).toBe(409);
@@ -191,6 +203,39 @@ describe('articles', () => {
         expect((await search(word, {}, other.admin)).hits[0].excerpt).toBe(`We keep one ${word}.`);
       }
       await other.stop();
+    },
+  );
+});
+
+describe('a conversation', () => {
+  it('is told the corrected figure, while its earlier run still shows what it cited', async () => {
+    await app.admin.put('/api/knowledge/gate', { threshold: 0.5 });
+    const write = (days) => save('exchanges', 'Exchanges', `You can exchange a jacket within ${days} days.`);
+    const visitor = app.visitor();
+    await write(30);
+    const first = await visitor.ask('How long do I have to exchange a jacket?');
+    await write(14);
+    const second = await visitor.ask('How long do I have to exchange a jacket?', {
+      conversation_id: first.conversation_id,
+    });
+
+    expect(second.outcome.text).toContain('14 days');
+    expect(second.outcome.text).not.toContain('30');
+    const { outcome } = (await app.admin.get(`/api/skill-runs/${first.id}`)).body;
+    expect(outcome.citations).toMatchObject([
+      { document_id: 'exchanges', revision: 1, excerpt: expect.stringContaining('30 days') },
+    ]);
+    expect((await visitor.get('/api/articles/exchanges')).body.markdown).toContain('14 days');
+    expect((await visitor.get('/api/knowledge/articles')).status).toBeOneOf([401, 403]);
+  });
+
+  it.each(['Who won the World Cup?', 'What is your wholesale margin?'])(
+    'is refused "%s", with the score in the log',
+    async (message) => {
+      const { outcome, id } = await app.visitor().ask(message);
+      expect(outcome.kind).toBe('refused');
+      const { gate } = (await app.admin.events(id)).find((event) => event.type === 'retrieval.completed');
+      expect(gate).toMatchObject({ mode: 'keyword', answerable: false, threshold: 0.5, score: expect.any(Number) });
     },
   );
 });

@@ -20,3 +20,15 @@ export function unit(vector: ArrayLike<number>): Float32Array {
   if (!Number.isFinite(length)) throw new Error('The embedder gave a vector that is not made of numbers.');
   return Float32Array.from(vector, (value) => value / (length || 1));
 }
+
+/** Runs `work` until the signal aborts or the time is up. */
+export async function within<Result>(ms: number, signal: AbortSignal, work: (signal: AbortSignal) => Promise<Result>) {
+  // In Node 20, an `AbortSignal.timeout` that only `AbortSignal.any` refers to can be collected before it fires.
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(new Error(`It gave no answer within ${ms / 1000} seconds.`)), ms);
+  try {
+    return await work(AbortSignal.any([signal, late.signal]));
+  } finally {
+    clearTimeout(timer);
+  }
+}

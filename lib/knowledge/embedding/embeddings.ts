@@ -1,5 +1,6 @@
 import type { Platform } from '@/lib/platform/platform';
 import type { KnowledgeStatus } from '@/lib/protocol/api/knowledge';
+import { within } from './embedder';
 import { createQuestionEmbedder } from './questions';
 import type { EmbedderSource } from './source';
 import { ChangedEmbedder, keepSpaces, openSpace, type Space } from './space';
@@ -58,8 +59,9 @@ export function createEmbeddings(platform: Platform, choose: () => EmbedderSourc
   async function open({ source, stop }: Attempt): Promise<Space> {
     const embedder = await source.open(stop.signal);
     try {
-      const signal = AbortSignal.any([stop.signal, AbortSignal.timeout(OPEN_TIMEOUT_MS)]);
-      const space = await openSpace(db, source.name, embedder, signal);
+      const space = await within(OPEN_TIMEOUT_MS, stop.signal, (signal) =>
+        openSpace(db, source.name, embedder, signal),
+      );
       stop.signal.throwIfAborted();
       return space;
     } catch (error) {

@@ -4,6 +4,7 @@ import type { Database, Db } from '@/db/client';
 import { articles, chunks, embedders, indexedAs, vectors } from '@/db/schema/knowledge';
 import type { Reader } from '../articles';
 import { chunkWithContext } from '../chunks';
+import { within } from './embedder';
 import type { Space } from './space';
 
 const NEIGHBOURS = 40;
@@ -49,11 +50,7 @@ export async function fillSpace(database: Database, space: Space, instanceId: st
       if (!(await claim(db, space, instanceId))) return false;
 
       const texts = batch.map((chunk) => chunkWithContext(chunk.title, chunk));
-      const made = await space.embed(
-        texts,
-        'passage',
-        AbortSignal.any([signal, AbortSignal.timeout(BATCH_TIMEOUT_MS)]),
-      );
+      const made = await within(BATCH_TIMEOUT_MS, signal, (limited) => space.embed(texts, 'passage', limited));
       const rows = made.map((vector, index) => ({ digest: batch[index]?.digest, embedding: literal(vector) }));
       while (rows.length > 0) {
         signal.throwIfAborted();

@@ -37,7 +37,7 @@ You can exchange an item for a different size or colour within 30 days of delive
 
 Standard shipping takes 3 to 5 business days. Express shipping takes 1 to 2 business days. An order placed before 2 pm on a business day leaves our warehouse that day.
 
-## How much shipping costs
+## How much shipping and delivery cost
 
 Standard shipping costs $4.95, and is free on orders of $50 or more. Express shipping costs $12.95.`,
   },
@@ -53,7 +53,7 @@ Duties and import taxes are included in the total at checkout, so there is nothi
   {
     id: 'sample-tracking',
     title: 'Tracking your order',
-    markdown: `To track your order, open **My orders** and choose **Track parcel**. We also email you a tracking number when the package leaves our warehouse. Tracking can take up to 24 hours to show its first update.
+    markdown: `To track your order and see where it is, open **My orders** and choose **Track parcel**. We also email you a tracking number when the package leaves our warehouse. Tracking can take up to 24 hours to show its first update.
 
 ## If your parcel is late, lost or missing
 
@@ -64,7 +64,7 @@ If your package has not arrived 5 business days after the estimated date, ask us
     title: 'Changing or cancelling an order',
     markdown: `## Cancel an order
 
-You can cancel an order at no cost until it ships: open **My orders** and choose **Cancel order**. Once an order has shipped it cannot be cancelled, but you can return it.
+You can cancel an order at no cost until it ships: open **My orders** and choose **Cancel order**. Once it has shipped it cannot be cancelled, but you can return it.
 
 ## Change the delivery address
 
@@ -89,9 +89,7 @@ To make a warranty claim, ask us to open a support ticket and give your order nu
   {
     id: 'sample-payments',
     title: 'Payment methods and invoices',
-    markdown: `## Ways to pay
-
-We accept Visa, Mastercard and American Express credit and debit cards, PayPal, Apple Pay, Alipay and WeChat Pay. We do not accept cash on delivery or cheques.
+    markdown: `The payment methods we accept are Visa, Mastercard and American Express credit and debit cards, PayPal, Apple Pay, Alipay and WeChat Pay. We do not accept cash on delivery or cheques.
 
 ## If your card is declined or charged twice
 

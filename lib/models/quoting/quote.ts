@@ -14,10 +14,16 @@ export interface Quote {
 
 const WORTH = { word: 1, light: 0.4, phrase: 0.5, lightPhrase: 0.3, character: 0.2, characters: 0.5 };
 const EARLIER_QUESTION_WEIGHT = 0.25;
-/** How much a passage's place in the search counts, beside how well one sentence matches. */
-const SEARCH_WEIGHT = 2;
-const FIGURE_BONUS = 0.15;
-const ALREADY_SAID_PENALTY = 0.15;
+/** What counts for and against a quote, beside the share of the question that it holds. */
+const WEIGHT = {
+  article: 4,
+  passage: 1,
+  figure: 0.15,
+  alreadySaid: 0.15,
+  sideTopic: 0.3,
+  overview: 0.4,
+  onlyHeadings: 0.5,
+};
 /** In characters, where a Chinese one counts three. */
 const LENGTH = { least: 110, prose: 380, list: 900 };
 
@@ -43,7 +49,7 @@ export function findQuotes({ message, history, passages }: Situation): Quote[] {
     return { term, weight: WORTH[kindOfTerm(term)] * rarity * (asked.has(term) ? 1 : EARLIER_QUESTION_WEIGHT) };
   });
   const total = weights.reduce((sum, { weight }) => sum + weight, 0) || 1;
-  const bestScore = Math.max(...passages.map((passage) => passage.score)) || 1;
+  const standings = new Map(passages.map((passage) => [passage, standingOf(passage, passages, asked)]));
   const wantsFigure = ASKS_FOR_FIGURE.test(message);
   const said = history.findLast(({ role }) => role === 'assistant')?.text ?? '';
 
@@ -63,14 +69,32 @@ export function findQuotes({ message, history, passages }: Situation): Quote[] {
         const opening = chosen[0]?.text.trim() ?? '';
         const score =
           weights.reduce((sum, { term, weight }) => sum + weight * presence(term), 0) / total +
-          (SEARCH_WEIGHT * passage.score) / bestScore +
-          (wantsFigure && /\d/.test(text) ? FIGURE_BONUS : 0) -
-          (said.includes(opening) ? ALREADY_SAID_PENALTY : 0) -
-          (chosen.every(introduces) ? 0.5 : 0);
+          (standings.get(passage) ?? 0) +
+          (wantsFigure && /\d/.test(text) ? WEIGHT.figure : 0) -
+          (said.includes(opening) ? WEIGHT.alreadySaid : 0) -
+          (chosen.every(introduces) ? WEIGHT.onlyHeadings : 0);
         return { passage, text, score, covers: new Set([...asked].filter(presence)) };
       }),
     )
     .sort((a, b) => b.score - a.score);
+}
+
+/** Search is better at choosing the article, and the question's words at choosing the place in it. */
+function standingOf(passage: NumberedPassage, passages: NumberedPassage[], asked: Set<string>): number {
+  const best = (among: NumberedPassage[]) => Math.max(...among.map(({ score }) => score)) || 1;
+  const article = best(passages.filter(({ document_id }) => document_id === passage.document_id));
+  // "How long is the warranty?" is answered at the top of its article, not under "Making a warranty claim".
+  const heading = termsOf(passage.heading).filter((term) => !isPhrase(term));
+  const unasked = heading.filter((term) => !asked.has(term)).length / (heading.length || 1);
+  const title = new Set(termsOf(passage.title));
+  const topical = [...asked].filter((term) => ['word', 'characters'].includes(kindOfTerm(term)));
+  const asksForOverview = !passage.heading && topical.every((term) => title.has(term));
+  return (
+    (asksForOverview ? WEIGHT.overview : 0) +
+    (WEIGHT.article * article) / best(passages) +
+    (WEIGHT.passage * passage.score) / article -
+    WEIGHT.sideTopic * unasked
+  );
 }
 
 /** The sentences to quote so that the one at `start` makes sense: its paragraph, its list or its table's header. */
