@@ -34,6 +34,8 @@ const schema = z.object({
   VOUCH_TRUST_PROXY: z.preprocess((value) => ({ true: 1, false: 0 })[String(value)] ?? value, whole(10).default(0)),
   /** Internal hosts, addresses and ranges that outbound requests may reach, separated by commas, or `true` for all. */
   VOUCH_ALLOW_INTERNAL: text,
+  /** A module whose default export adds tools, hooks and controls. */
+  VOUCH_EXTENSIONS: text,
   VOUCH_LOG_LEVEL: oneOf('info', 'debug', 'warn', 'error', 'silent'),
   OTEL_EXPORTER_OTLP_ENDPOINT: address,
 });
