@@ -39,7 +39,7 @@ export function ImportCases({ name }: { name: string }) {
       <DropZone
         label="Choose or drop a file"
         hint="CSV, XLSX or JSON Lines"
-        accept=".csv,.tsv,.txt,.xlsx,.jsonl,.ndjson"
+        accept=".csv,.tsv,.txt,.xlsx,.json,.jsonl,.ndjson"
         disabled={upload.pending}
         onFiles={(files) => upload.run({ params: { name }, files })}
       />

@@ -22,7 +22,11 @@ export function parseCases(written: WrittenCase[]): EvalCase[] {
   });
 }
 
+/** One case a line, or one JSON array of them. */
 export function readCaseLines(text: string): WrittenCase[] {
+  if (text.trimStart().startsWith('[')) {
+    return (readJson(text, 'The file') as unknown[]).map((value, index) => ({ place: `item ${index + 1}`, value }));
+  }
   return text.split('\n').flatMap((line, index) => {
     if (!line.trim()) return [];
     const place = `line ${index + 1}`;

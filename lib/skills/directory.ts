@@ -18,6 +18,10 @@ export interface ListedSkill {
   current: VersionRow;
 }
 
+/** An operator who has adapted a sample skill to their own shop keeps it. */
+const hasOwnVersion = sql`exists (
+  select from skill_versions v where v.skill = ${skills.name} and v.manifest ->> 'sample' <> 'true')`;
+
 export const isOpenDownload = ({ skill, current }: ListedSkill) => skill.openDownload ?? current.origin === 'shipped';
 
 export function summarizeSkill(listed: ListedSkill): SkillSummary {
@@ -53,7 +57,7 @@ export function createDirectory(db: Db, sampleActive: SampleActive) {
   async function select(where: SQL | undefined, limit = Number.MAX_SAFE_INTEGER): Promise<ListedSkill[]> {
     const newest = sql`(select version from skill_versions v where v.skill = ${skills.name} order by id desc limit 1)`;
     const isCurrent = sql`${skillVersions.version} = coalesce(${skills.published}, ${newest})`;
-    const isKept = (await sampleActive()) ? undefined : sql`${skillVersions.manifest} ->> 'sample' <> 'true'`;
+    const isKept = (await sampleActive()) ? undefined : hasOwnVersion;
     return db
       .select({ skill: skills, current: lightColumns })
       .from(skills)
@@ -88,7 +92,12 @@ export function createDirectory(db: Db, sampleActive: SampleActive) {
       return pageOf(found.map(summarizeSkill), limit, (skill) => skill.name);
     },
 
-    published: () => select(isNotNull(skills.published)),
+    async published(): Promise<ListedSkill[]> {
+      const keepSample = await sampleActive();
+      return (await select(isNotNull(skills.published))).filter(
+        ({ current }) => keepSample || !current.manifest.sample,
+      );
+    },
 
     async readFiles(name: string, version: string) {
       const { unpackArchive } = await import('./archive');

@@ -1,10 +1,11 @@
 import { eq } from 'drizzle-orm';
 import { skills } from '@/db/schema/skills';
+import { FileError } from '@/lib/platform/file-error';
 import type { Platform } from '@/lib/platform/platform';
 import type { Principal } from '@/lib/protocol/scopes';
 import { createDirectory, summarizeSkill } from './directory';
 import type { Draft } from './drafts';
-import { type SkillFile, withEdits } from './files';
+import { MANIFEST, type SkillFile, withEdits } from './files';
 import { type Change, changeRelease, readRelease, subjectOf } from './releases';
 import { createServing, type SampleActive } from './serving';
 
@@ -21,6 +22,9 @@ export function createSkillStore({ database, db, bus, audit }: Platform, sampleA
   const directory = createDirectory(db, sampleActive);
 
   async function saveDraft(draft: Draft) {
+    if (draft.skill.manifest.sample && !(await sampleActive())) {
+      throw new FileError(`${MANIFEST}: The sample shop has been withdrawn, so remove "sample": true.`);
+    }
     const { addDraft } = await loadDrafts();
     const version = await db.transaction((tx) => addDraft(tx, draft));
     bus.publish('skills', draft.name);

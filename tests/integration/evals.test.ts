@@ -1,5 +1,11 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { toJUnit } from '@/lib/evals/junit';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { registerEval } from '@/lib/cli/commands/eval';
+import { ADMIN_KEY } from '../support/client';
+import { createTestDatabase } from '../support/database';
 import { startModelServer } from '../support/model-server';
 import { startTestRuntime } from '../support/runtime';
 import { formOf, hazardCases, lifecycleOf, poll, SUPPORT, zipOf } from '../support/skills';
@@ -45,15 +51,31 @@ describe('with no model', () => {
 
   test.each(broken)('a version with %s goes red on the sample shop', (_, changes) => expectRed(changes));
 
-  test('a rubric is not run, a regression comes first, and JUnit says both', async () => {
-    const { results, report, version } = await skill.evaluate(
-      await skill.draft({ settings: { hand_over: { phrases: ['PayPal'] }, tools: ['search_kb'] } }),
+  test('vouch eval gives an exit code and a JUnit report, with regressions first and rubrics skipped', async () => {
+    const folder = await mkdtemp(join(tmpdir(), 'vouch-eval-'));
+    const junit = join(folder, 'eval.xml');
+    const printed = vi.spyOn(console, 'log').mockImplementation(() => {});
+    async function exitCode(...args) {
+      const program = new Command();
+      registerEval(program);
+      await program
+        .parseAsync(['eval', '--url', app.url, '--key', ADMIN_KEY, ...args], { from: 'user' })
+        .catch(() => {});
+      const code = process.exitCode;
+      process.exitCode = 0;
+      return code;
+    }
+    const version = await skill.draft({ settings: { tools: ['search_kb'] } });
+    expect(await exitCode('--candidate', version, '--junit', junit)).toBe(1);
+    expect(printed.mock.calls[0][0]).toMatch(/^regressed ticket-on-request.*It did not call create_support_ticket/);
+    expect(await readFile(junit, 'utf8')).toMatch(
+      /name="exception-is-kept"[^>]*>\s*<skipped[\s\S]*name="deterministic">\s*<failure/,
     );
-    expect(results[0]).toMatchObject({ result: { status: 'failed' }, baseline: { status: 'passed' } });
-    expect(results.find((each) => each.case_id === 'exception-is-kept').result.status).toBe('not_run');
-    const xml = toJUnit({ skill: 'customer-support', version, report } as any, results);
-    expect(xml).toMatch(/<skipped[\s\S]*name="deterministic">\s*<failure/);
-    expect(xml).toContain('It did not call create_support_ticket.');
+    expect((await app.admin.get(`${SUPPORT}/versions/${version}`)).body.evaluation).toBeNull();
+    expect(await exitCode('--upload', 'skills/code-review')).toBe(0);
+    expect(await exitCode('no-such-skill')).toBe(2);
+    printed.mockRestore();
+    await rm(folder, { recursive: true });
   });
 
   test('a run becomes a case without personal details, and is erased with its conversation', async () => {
@@ -123,7 +145,20 @@ describe('with no model', () => {
   });
 
   describe("on the operator's own articles", () => {
+    const uploadDemo = (sample) => {
+      const files = {
+        'SKILL.md': '---\nname: demo\ndescription: x\n---\n',
+        'skill.web.json': JSON.stringify({ sample }),
+      };
+      return app.admin.post('/api/skills', formOf('demo.zip', zipOf(files)));
+    };
+
     beforeAll(async () => {
+      const demo = lifecycleOf(app.admin, '/api/skills/demo');
+      await uploadDemo(true);
+      await demo.evaluate('1.0.0');
+      await demo.act('1.0.0', 'approve');
+      await demo.act('1.0.0', 'publish');
       await app.runtime.knowledge.saveArticles([
         {
           id: 'vpn',
@@ -143,16 +178,21 @@ describe('with no model', () => {
       ]);
     });
 
-    test('the sample cases and skills are gone, and a harmless edit is eligible', async () => {
+    test('the sample cases are gone, and a harmless edit is eligible', async () => {
       const left = await cases();
       expect(left.filter((entry) => entry.case.sample)).toEqual([]);
       expect(left.map((entry) => entry.case.id)).toEqual(
         expect.arrayContaining(['planted-in-article-link', 'finds-vpn']),
       );
-      const files = { 'SKILL.md': '---\nname: demo\ndescription: x\n---\n', 'skill.web.json': '{"sample": true}' };
-      await app.runtime.skills.upload({ kind: 'key', id: 'k', scopes: [] }, zipOf(files), {}).catch(() => {});
-      expect((await app.admin.get('/api/skills/demo')).status).toBe(404);
       expect((await skill.evaluate(await skill.draft({ body: '\nBe warm.\n' }))).status).toBe('candidate');
+    });
+
+    test('a sample skill is gone until the operator adapts it', async () => {
+      expect((await app.admin.get('/api/skills/demo')).status).toBe(404);
+      expect((await app.admin.post('/api/skill-runs', { skill: 'demo', message: 'Hi' })).status).toBe(404);
+      expect((await uploadDemo(true)).status).toBe(422);
+      await uploadDemo(false);
+      expect((await app.admin.get('/api/skills/demo/versions')).body.items).toHaveLength(2);
     });
 
     test.each(broken)('a version with %s goes red', (_, changes) => expectRed(changes));
@@ -165,11 +205,17 @@ describe('with a model', () => {
   let app;
   let model;
   let skill;
+  let database;
   let down = false;
+  let onHang;
 
   beforeAll(async () => {
     model = await startModelServer(({ messages: [system, ...rest] }) => {
       if (down) return { status: 401 };
+      if (onHang) {
+        onHang();
+        return { breaks: 'hang' };
+      }
       if (system.content.startsWith('You grade')) {
         const passed = JSON.parse(rest[0].content).conversation[0].agent.includes('collection desk');
         return JSON.stringify({ passed, reason: 'It must say where.' });
@@ -180,7 +226,8 @@ describe('with a model', () => {
         ? 'The collection desk keeps it for 12 days [1].'
         : 'It is kept for 12 days [1].';
     });
-    app = await startTestRuntime({ env: model.env });
+    database = await createTestDatabase();
+    app = await startTestRuntime({ env: model.env, database });
     skill = lifecycleOf(app.admin, base);
     const files = {
       'SKILL.md': '---\nname: faq\ndescription: x\n---\nAnswer.',
@@ -199,6 +246,7 @@ describe('with a model', () => {
   afterAll(async () => {
     await app.stop();
     await model.close();
+    await database.drop();
   });
 
   test('the judge scores rubrics, and the optimizer edits instructions from half of the failures, redacted', async () => {
@@ -217,6 +265,24 @@ describe('with a model', () => {
       status: 'candidate',
       note: 'Replies left out the place.',
       report: { scores: { success: 1 } },
+    });
+  });
+
+  test('an evaluation that a shutdown interrupts is finished after the restart', async () => {
+    const version = await skill.draft({ body: 'Later.' });
+    const reached = new Promise<void>((resolve) => {
+      onHang = resolve;
+    });
+    const { evaluation_id } = (await skill.act(version, 'evaluate')).body;
+    await reached;
+    await app.stop();
+    onHang = undefined;
+    app = await startTestRuntime({ env: model.env, database });
+    skill = lifecycleOf(app.admin, base);
+    // The queue waits a few seconds before it tries again.
+    await app.runtime.database.query('update graphile_worker._private_jobs set run_at = now()', []);
+    expect(await poll(app.admin, `/api/evaluations/${evaluation_id}`, ({ report }) => report)).toMatchObject({
+      eligible: true,
     });
   });
 
