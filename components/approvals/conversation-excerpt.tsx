@@ -3,6 +3,7 @@
 import Link from 'next/link';
 import { useApi } from '@/components/api/hooks';
 import { cn } from '@/components/ui/cn';
+import { Markdown } from '@/components/ui/markdown';
 import { Loaded } from '@/components/ui/states';
 import { type Entry, getTranscript } from '@/lib/protocol/api/desk-chat';
 
@@ -41,16 +42,16 @@ export function ConversationExcerpt({ id }: { id: string }) {
           <div tabIndex={0} className="flex max-h-64 flex-col-reverse overflow-y-auto">
             <div className="flex flex-col gap-2">
               {entries.flatMap(linesOf).map(({ key, from, text }) => (
-                <p
+                <div
                   key={key}
                   className={cn(
-                    'wrap-anywhere w-fit whitespace-pre-wrap rounded-lg px-3 py-1.5',
+                    'wrap-anywhere w-fit rounded-lg px-3 py-1.5',
                     from === 'Customer' ? 'bg-accent-soft' : 'bg-subtle',
                   )}
                 >
-                  <span className="block text-muted text-xs">{from}</span>
-                  {text}
-                </p>
+                  <p className="text-muted text-xs">{from}</p>
+                  {from === 'Customer' ? <p className="whitespace-pre-wrap">{text}</p> : <Markdown>{text}</Markdown>}
+                </div>
               ))}
             </div>
           </div>

@@ -6,6 +6,9 @@ import { ArticleSheet } from './article-sheet';
 import { Chip } from './controls';
 import { useWording } from './wording';
 
+const MARKER = /( ?\[\d{1,4}\])/;
+const passageIn = (piece: string) => Number(/^ ?\[(\d+)\]$/.exec(piece)?.[1]);
+
 const marker =
   'mx-0.5 inline-grid h-4.5 min-w-4.5 place-items-center rounded-full bg-foreground/10 px-1 align-[0.12em] font-medium text-[11px] leading-none';
 
@@ -14,11 +17,18 @@ export function Answer({ text, citations }: { text: string; citations?: Citation
   const words = useWording();
   const [opened, setOpened] = useState<Citation>();
 
+  // Passages are numbered across the conversation. A reader gets each reply's sources from 1, in order of mention.
+  const mentioned = text.split(MARKER).map(passageIn).filter(Boolean);
+  const cited = citations?.map(({ n }) => n) ?? mentioned;
+  const order = [...new Set([...mentioned, ...cited])].filter((n) => cited.includes(n));
+  const sources = order.flatMap((n) => citations?.find((citation) => citation.n === n) ?? []);
+
   function renderMarker(piece: string) {
-    const n = Number(/^\s?\[(\d{1,4})\]$/.exec(piece)?.[1]);
-    if (!citations && n) return <span className={marker}>{n}</span>;
-    const citation = citations?.find((candidate) => candidate.n === n);
-    if (!citation) return piece;
+    const index = order.indexOf(passageIn(piece));
+    if (index < 0) return piece;
+    const n = index + 1;
+    const citation = sources[index];
+    if (!citation) return <span className={marker}>{n}</span>;
     return (
       <button
         type="button"
@@ -34,15 +44,15 @@ export function Answer({ text, citations }: { text: string; citations?: Citation
 
   return (
     <>
-      <Markdown renderText={(run) => inOrder(run.split(/(\s?\[\d{1,4}\])/).map(renderMarker))}>{text}</Markdown>
-      {citations && citations.length > 0 && (
+      <Markdown renderText={(run) => inOrder(run.split(MARKER).map(renderMarker))}>{text}</Markdown>
+      {sources.length > 0 && (
         <ul aria-label={words.sources} className="flex flex-wrap gap-1.5 py-0.5">
-          {citations.map((citation) => (
+          {sources.map((citation, index) => (
             <li key={citation.n} className="min-w-0 max-w-full">
               <Chip onClick={() => setOpened(citation)}>
                 <FileText className="text-muted" />
                 <span className="truncate">{citation.title}</span>
-                <span className="text-muted text-xs">{citation.n}</span>
+                <span className="text-muted text-xs">{index + 1}</span>
               </Chip>
             </li>
           ))}

@@ -89,7 +89,7 @@ const zh: Wording = {
   greeting: '您好！请问有什么可以帮您？',
   promise: '我是 AI 助手，会根据帮助中心的内容回答并注明出处。您可以随时转人工。',
   sample: '示例商店',
-  sampleNote: '在您添加自己的文章之前，回答均来自一家虚构的商店。',
+  sampleNote: '添加您的文章前，回答均来自虚构的商店。',
   sampleQuestions: ['多久之内可以申请退款？', '运费是多少？', '如何重置密码？'],
   messages: '消息记录',
   message: '消息',

@@ -11,18 +11,28 @@ import { RunBadge } from './run-badge';
 import { Timeline } from './timeline';
 import { useRunEvents } from './use-run-events';
 
+const callIdOf = (event: RunEvent) => ('tool_call_id' in event ? event.tool_call_id : undefined);
+
 /** A run's timeline, with each child run folded under the call that started it. */
 export function NestedTimeline({ run, events }: { run: Run; events: RunEvent[] }) {
   const calls = events.filter((event) => event.type === 'tool.started' && event.effect === 'skill');
   const query = calls.length > 0 ? { query: { parent_id: run.id, limit: 200 } } : null;
   const children = usePagedApi(listRuns, query, { live: ['runs'] }).data ?? [];
 
+  /** The log names a child once it waits or ends. Until then it belongs to the latest call. */
+  function callOf(child: Run) {
+    const naming = events.find(
+      (event) =>
+        (event.type === 'child.waiting' && event.child_run_id === child.id) ||
+        (event.type === 'tool.completed' && event.child?.run_id === child.id),
+    );
+    if (!naming) return calls.findLast((call) => call.at <= child.created_at);
+    return calls.findLast((call) => callIdOf(call) === callIdOf(naming));
+  }
+
   function below(event: RunEvent): ReactNode {
     if (!calls.includes(event)) return null;
-    const startedBy = (child: Run) => calls.findLast((call) => call.at <= child.created_at) ?? calls[0];
-    return children
-      .filter((child) => startedBy(child) === event)
-      .map((child) => <ChildRun key={child.id} run={child} />);
+    return children.filter((child) => callOf(child) === event).map((child) => <ChildRun key={child.id} run={child} />);
   }
 
   return <Timeline label={run.parent_id ? `Timeline of ${run.skill}` : 'Timeline'} events={events} below={below} />;

@@ -41,7 +41,13 @@ const columns: Column<Run>[] = [
       return ms === null ? '–' : formatDuration(ms);
     },
   },
-  { header: 'Started', align: 'right', className: quiet, cell: (run) => <RelativeTime time={run.created_at} /> },
+  {
+    header: 'Started',
+    wide: true,
+    align: 'right',
+    className: quiet,
+    cell: (run) => <RelativeTime time={run.created_at} />,
+  },
 ];
 
 export function RunList() {

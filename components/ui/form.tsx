@@ -2,7 +2,17 @@
 
 import { ChevronDown, Search } from 'lucide-react';
 import { Switch as RadixSwitch } from 'radix-ui';
-import { type ComponentProps, createContext, type ReactNode, use, useEffect, useId, useState } from 'react';
+import {
+  type ComponentProps,
+  createContext,
+  type ReactNode,
+  use,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useRef,
+  useState,
+} from 'react';
 import { cn } from './cn';
 
 const control = cn(
@@ -70,12 +80,21 @@ interface SearchInputProps {
 
 export function SearchInput({ label, value, onSearch, className }: SearchInputProps) {
   const [text, setText] = useState(value);
-  useEffect(() => setText(value), [value]);
+  const searched = useRef(value);
+  // Only a change from elsewhere, such as cleared filters, replaces what is being typed.
   useEffect(() => {
-    if (text === value) return;
-    const timer = setTimeout(() => onSearch(text), 250);
+    if (value !== searched.current) setText(value);
+    searched.current = value;
+  }, [value]);
+  const search = useEffectEvent(onSearch);
+  useEffect(() => {
+    if (text === searched.current) return;
+    const timer = setTimeout(() => {
+      searched.current = text;
+      search(text);
+    }, 250);
     return () => clearTimeout(timer);
-  }, [text, value, onSearch]);
+  }, [text]);
   return (
     <span className={cn('relative block w-full sm:w-64', className)}>
       <Search className="pointer-events-none absolute top-2 left-2.5 size-4 text-muted" />

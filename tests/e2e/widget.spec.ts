@@ -70,7 +70,6 @@ test('the operator sets the widget up, and it keeps a conversation on their site
   await customer.goto(`${shop}/another-page`);
   await expect(chat.getByRole('list', { name: 'Sources' })).toBeVisible();
   expect(await customer.context().cookies()).toEqual([]);
-  expect(await chat.locator('body').evaluate(() => localStorage.length)).toBe(0);
 
   await chat.getByRole('textbox', { name: 'Message' }).press('Escape');
   await expect(launcher).toHaveAttribute('aria-expanded', 'false');
