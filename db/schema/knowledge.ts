@@ -89,10 +89,7 @@ export const embedders = pgTable('embedders', {
 });
 
 /** An HNSW index has one size, so each of these has its own, and a vector is padded with zeros to the next. */
-export const VECTOR_SIZES = [384, 768, 1024, 1536, 3072, 4000] as const;
-
-/** Half precision is many times slower on the embedded database, so it is used only where pgvector demands it. */
-export const indexedAs = (size: number) => (size > 2000 ? 'halfvec' : 'vector');
+export const VECTOR_SIZES = [384, 768, 1024, 1536] as const;
 
 /** A vector belongs to a text and an embedder, not to a chunk, so no race can attach it to other words. */
 export const vectors = pgTable(
@@ -109,7 +106,7 @@ export const vectors = pgTable(
     primaryKey({ columns: [table.digest, table.embedder] }),
     ...VECTOR_SIZES.map((size) =>
       index(`vectors_${size}_index`)
-        .using('hnsw', sql.raw(`(embedding::${indexedAs(size)}(${size})) ${indexedAs(size)}_ip_ops`))
+        .using('hnsw', sql.raw(`(embedding::vector(${size})) vector_ip_ops`))
         .where(sql.raw(`size = ${size}`)),
     ),
   ],

@@ -18,8 +18,10 @@ const MAX_WEIGHT = 1000;
 const MAX_HEADING_LENGTH = 200;
 const FIRST_WIDE_CHARACTER = 0x2e80;
 
-/** Where a span may be cut, best first: paragraphs, lines, sentences, clauses, words. */
-const BOUNDARIES = [/\n[ \t]*\n/g, /\n/g, /[.!?] |[。！？]/g, /[,;] |[，；、]/g, / /g];
+/** Where a span may be cut, best first: paragraphs, lines, sentences, clauses. */
+const BOUNDARIES = [/\n[ \t]*\n/g, /\n/g, /[.!?] |[。！？]/g, /[,;] |[，；、]/g];
+/** The last resort: a few words, or part of an endless one. */
+const WORDS = /.{1,100}(?:\s|$)|.{1,100}/gsu;
 
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)$/;
 const UNDERLINE = /^ {0,3}(={2,}|-{2,})[ \t]*$/;
@@ -98,7 +100,7 @@ function chunkSection(markdown: string, section: Section): Chunk[] {
 function cut(text: string, level: number): string[] {
   if (weigh(text) <= MAX_WEIGHT) return [text];
   const boundary = BOUNDARIES[level];
-  if (!boundary) return text.match(/.{1,100}/gsu) ?? [];
+  if (!boundary) return text.match(WORDS) ?? [];
   const ends = Array.from(text.matchAll(boundary), (match) => match.index + match[0].length);
   return [...ends, text.length].flatMap((end, index) => cut(text.slice(ends[index - 1] ?? 0, end), level + 1));
 }

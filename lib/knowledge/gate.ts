@@ -56,7 +56,7 @@ function presence(postings: number[], first: number, end: number): number {
 
 const logistic = (value: number) => 1 / (1 + Math.exp(-value));
 
-export const keywordGateScore = (evidence: number) => logistic(8 * (evidence - 0.38));
+export const keywordGateScore = (evidence: number) => logistic(8 * (evidence - 0.39));
 
 interface HybridEvidence {
   /** The best chunk's keyword evidence. */

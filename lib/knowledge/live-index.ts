@@ -16,7 +16,8 @@ class Follower {
 
   async catchUp(db: Db, signal: AbortSignal): Promise<void> {
     const [state] = await db.select().from(knowledgeState);
-    if (!state || state.version === this.version) return;
+    if (!state) throw new Error('The knowledge base has not been set up.');
+    if (state.version === this.version) return;
     for (let limit = 20; ; ) {
       signal.throwIfAborted();
       const page = await this.readPage(db, limit);

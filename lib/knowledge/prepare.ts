@@ -24,6 +24,7 @@ export interface PreparedArticle extends ArticleInput {
   chunks: (typeof chunks.$inferInsert)[];
 }
 
+const MAX_CHUNKS = 50_000;
 const CHUNKS_BETWEEN_PAUSES = 25;
 
 const shortDigest = (...parts: string[]) => sha256(JSON.stringify(parts)).slice(0, 32);
@@ -43,9 +44,17 @@ export async function prepareArticle(input: ArticleInput): Promise<PreparedArtic
   const title = storable(input.title.replace(/\s+/g, ' ').trim().slice(0, articleLimits.title)) || id;
   const markdown = storable(input.markdown.replace(/\r\n?/g, '\n').trim());
 
+  const pieces = chunkMarkdown(markdown);
+  if (pieces.length > MAX_CHUNKS) {
+    throw new Problem(
+      'too_large',
+      `An article can have at most ${MAX_CHUNKS.toLocaleString('en')} passages. Split it.`,
+    );
+  }
+
   const prepared: PreparedArticle['chunks'] = [];
   const repeats = new Map<string, number>();
-  for (const [position, chunk] of chunkMarkdown(markdown).entries()) {
+  for (const [position, chunk] of pieces.entries()) {
     if (position % CHUNKS_BETWEEN_PAUSES === 0) await setImmediate();
     const headings = chunk.headings.filter((heading) => heading && heading !== title);
     const repeat = repeats.get(chunk.text) ?? 0;

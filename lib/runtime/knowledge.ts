@@ -45,10 +45,11 @@ export async function wireKnowledge(platform: Platform, { models }: Pick<Runtime
 
   const announce = () => bus.publish('knowledge');
 
-  /** Whether the sample shop is still there. It is read afresh, and once false it stays false. */
+  let sampleWithdrawn = false;
+  /** Whether the sample shop is still there. It never comes back, so the database is asked only until it has gone. */
   async function sampleActive(): Promise<boolean> {
-    const [state] = await db.select().from(knowledgeState);
-    return state?.sampleActive ?? false;
+    sampleWithdrawn ||= !(await db.select().from(knowledgeState))[0]?.sampleActive;
+    return !sampleWithdrawn;
   }
 
   return {

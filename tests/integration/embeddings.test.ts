@@ -101,6 +101,14 @@ it('never mixes the vectors of two models, even of one name and size', async () 
   expect((await search('money back')).passages.map((passage) => passage.document_id)).toEqual(['refunds', 'refunds']);
 });
 
+it('takes vectors longer than pgvector indexes', async () => {
+  await app.stop();
+  embed = (text) => [...embedderOf(0)(text), ...new Array(3072 - SIZE).fill(0)];
+  app = await start();
+  await embedded();
+  expect(await search('money back')).toMatchObject({ mode: 'hybrid', answerable: true });
+});
+
 it('goes on in hybrid mode while an embedder chosen during an import catches up', async () => {
   const next = await startModelServer([], { embed: embedderOf(2) });
   const more = Array.from({ length: 150 }, (_, number) => ({

@@ -33,6 +33,8 @@ export function startLocalEmbedder(folder: string): Embedder {
     const started = spawn(process.execPath, ['--input-type=module', '--eval', script], {
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
       serialization: 'advanced',
+      // This makes glibc give back the memory that loading the model took: about 250 MB.
+      env: { ...process.env, MALLOC_MMAP_THRESHOLD_: '262144' },
     });
     const end = () => {
       if (child !== started) return;

@@ -39,7 +39,7 @@ export async function openSpace(db: Db, name: string, embedder: Embedder, signal
   const chinese = await tryOut(probes.zh);
   const { length } = english.sample;
   if (length === 0) throw new Error('The embedder gave an empty vector.');
-  // Models with longer vectors than pgvector can index are trained so that their first numbers stand for the whole.
+  // pgvector indexes at most 2,000 numbers. Larger models are trained so that their first numbers stand for the whole.
   const size = VECTOR_SIZES.find((candidate) => candidate >= length) ?? Math.max(...VECTOR_SIZES);
 
   return {

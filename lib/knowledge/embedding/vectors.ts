@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { and, count, eq, gt, isNull, notExists, or, sql } from 'drizzle-orm';
 import type { Database, Db } from '@/db/client';
-import { articles, chunks, embedders, indexedAs, vectors } from '@/db/schema/knowledge';
+import { articles, chunks, embedders, vectors } from '@/db/schema/knowledge';
 import type { Reader } from '../articles';
 import { chunkWithContext } from '../chunks';
 import { within } from './embedder';
@@ -95,7 +95,7 @@ const compareWithin = (size: number) => `
       select c.id from chunks c join articles a on a.id = c.article_id
       where c.digest = v.digest and ($5 or a.visibility = 'public') limit 1) chunk
     where v.size = ${size} and v.embedder = $1
-    order by v.embedding::${indexedAs(size)}(${size}) <#> (select $2::text::${indexedAs(size)}(${size}))
+    order by v.embedding::vector(${size}) <#> (select $2::text::vector(${size}))
     limit ${NEIGHBOURS}
   ), named as (
     select c.id, v.embedding

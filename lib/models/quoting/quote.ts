@@ -30,8 +30,6 @@ const LENGTH = { least: 110, prose: 380, list: 900 };
 const ASKS_FOR_FIGURE =
   /\bhow (?:long|many|much|often|soon|old)\b|\b(?:when|what time|cost|price|fee)\b|多[久少长]|几[天个年点次]|什么时候|哪一?年/i;
 
-const lengthOf = (text: string) => Buffer.byteLength(text);
-
 /** A quote for each place in the passages where an answer could start, best first. */
 export function findQuotes({ message, history, passages }: Situation): Quote[] {
   const read = passages.map((passage) => {
@@ -100,7 +98,7 @@ function standingOf(passage: NumberedPassage, passages: NumberedPassage[], asked
 /** The sentences to quote so that the one at `start` makes sense: its paragraph, its list or its table's header. */
 function extend(sentences: Sentence[], start: number): Sentence[] {
   const kindAt = (index: number) => sentences[index]?.kind;
-  const lengthBetween = (from: number, to: number) => lengthOf(render(sentences.slice(from, to + 1)));
+  const lengthBetween = (from: number, to: number) => (sentences[to]?.end ?? 0) - (sentences[from - 1]?.end ?? 0);
 
   if (kindAt(start) === 'row') {
     const top = sentences.findLastIndex(({ kind }, index) => index < start && kind !== 'row') + 1;

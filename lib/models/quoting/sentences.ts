@@ -4,6 +4,8 @@ export interface Sentence {
   /** What comes between the previous one and this: nothing within a line, or the break that starts its line. */
   gap: '' | '\n' | '\n\n';
   kind: 'prose' | 'item' | 'row';
+  /** The length of the passage up to its end, in UTF-8, where a Chinese character counts three. */
+  end: number;
 }
 
 const ITEM = /^\s*(?:[-*+•]\s|\d{1,2}[.)]\s|[（(][一二三四五六七八九十\d]+[）)])/;
@@ -35,10 +37,15 @@ export function sentencesOf(markdown: string): Sentence[] {
       if (last && gap === '' && NO_ENDING.test(last.text)) last.text += text;
       else if (last?.kind !== 'row' && last && gap === '\n' && kind === 'prose' && isWrapped(last.text, text)) {
         last.text += ` ${text}`;
-      } else sentences.push({ text, gap, kind });
+      } else sentences.push({ text, gap, kind, end: 0 });
       gap = '';
     }
     gap = '\n';
+  }
+  let end = 0;
+  for (const sentence of sentences) {
+    end += Buffer.byteLength(sentence.gap + sentence.text);
+    sentence.end = end;
   }
   return sentences;
 }
