@@ -544,8 +544,6 @@ CREATE INDEX "vectors_384_index" ON "vectors" USING hnsw ((embedding::vector(384
 CREATE INDEX "vectors_768_index" ON "vectors" USING hnsw ((embedding::vector(768)) vector_ip_ops) WHERE size = 768;--> statement-breakpoint
 CREATE INDEX "vectors_1024_index" ON "vectors" USING hnsw ((embedding::vector(1024)) vector_ip_ops) WHERE size = 1024;--> statement-breakpoint
 CREATE INDEX "vectors_1536_index" ON "vectors" USING hnsw ((embedding::vector(1536)) vector_ip_ops) WHERE size = 1536;--> statement-breakpoint
-CREATE INDEX "vectors_3072_index" ON "vectors" USING hnsw ((embedding::halfvec(3072)) halfvec_ip_ops) WHERE size = 3072;--> statement-breakpoint
-CREATE INDEX "vectors_4000_index" ON "vectors" USING hnsw ((embedding::halfvec(4000)) halfvec_ip_ops) WHERE size = 4000;--> statement-breakpoint
 CREATE INDEX "audit_entries_subject_id_index" ON "audit_entries" USING btree ("subject","id");--> statement-breakpoint
 CREATE INDEX "approvals_status_id_index" ON "approvals" USING btree ("status","id");--> statement-breakpoint
 CREATE INDEX "approvals_run_id_index" ON "approvals" USING btree ("run_id");--> statement-breakpoint
