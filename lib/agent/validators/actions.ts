@@ -10,6 +10,10 @@ const ENDINGS: Record<Call['status'], string> = {
   unknown: 'has an unknown outcome',
 };
 
+/** "I submitted a request, but staff declined it" is the truth about a rejected call. */
+const ONLY_ASKED = /submitted|requested|提交/i;
+const TURNED_DOWN = /declined|rejected|denied|(?:not|n't) approve|拒绝|未.{0,2}(?:批准|通过)/i;
+
 /** Says what is wrong when a sentence reports an action that no tool completed. */
 export function checkActions(words: string, references: Reference[], evidence: Evidence): string | undefined {
   for (const report of reportsIn(words)) {
@@ -21,6 +25,7 @@ export function checkActions(words: string, references: Reference[], evidence: E
     const latest = relevant.at(-1);
     if (latest?.status === 'completed') continue;
     if (!latest && !report.ownDeed && evidence.records.some((call) => concerns(call) && shows(call, report))) continue;
+    if (latest?.status === 'denied' && ONLY_ASKED.test(report.text) && TURNED_DOWN.test(words)) continue;
     if (!latest && isQuotation(report, words, evidence)) continue;
 
     const attempt = latest ?? attempts.at(-1);

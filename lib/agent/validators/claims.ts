@@ -4,7 +4,8 @@ const either = (...patterns: string[]) => new RegExp(patterns.join('|'), 'i');
 
 /** Greetings, thanks, apologies, offers, requests to the customer and admissions of not knowing. */
 const COURTESY = either(
-  String.raw`^(?:hi|hello|hey|dear|greetings|welcome|good (?:morning|afternoon|evening|day|luck|question|to)|goodbye|bye|thanks?|many thanks|cheers|best|kind regards|sure|certainly|of course|absolutely|ok(?:ay)?|alright|all right|great|perfect|understood|got it|noted|no (?:problem|worries)|not a problem|my (?:pleasure|apologies|name)|glad|happy|(?:so |very )?sorry|apologies|oh|take (?:care|your time)|have an? |enjoy|hope|one moment|just a moment|anytime)\b`,
+  String.raw`^(?:hi|hello|hey|dear|greetings|welcome|good (?:morning|afternoon|evening|day|question)|goodbye|bye|cheers|(?:best|kind) (?:regards|wishes)|sure|certainly|of course|absolutely|ok(?:ay)?|alright|all right|great|perfect|understood|got it|noted|no (?:problem|worries)|not a problem|my pleasure|oh|anytime)\b(?: \S+){0,2}\W*$`,
+  String.raw`^(?:thanks?|many thanks|good (?:luck|to)|(?:great|nice) to|welcome to|my (?:apologies|name)|(?:glad|happy) (?:to|i|we|it|that|you)|(?:so |very )?sorry|apologies|take (?:care|your time)|have an?|enjoy|hope|one moment|just a moment)\b`,
   "^you(?:'re| are) (?:very |most |so )?welcome",
   String.raw`^(?:that|this|it)(?:'s| is| was| sounds| must be) (?:\w+ ){0,2}(?:frustrating|annoying|disappointing|upsetting|stressful|pleasure|question|okay|great to|good to|nice to)`,
   String.raw`^(?:this|that|it) (?:will |would )?(?:helps?|lets?|allows?) me\b`,
@@ -27,17 +28,18 @@ const LEAD_IN = either(
 
 /** A courteous opening can carry a statement: "I'm happy to tell you that shipping is free". */
 const CARRIES_STATEMENT = either(
-  String.raw`\b(?:(?:tell|inform|assure|remind) you|(?<!(?:me|us) )know that|confirm that (?!you)|report that|say that|news|afraid)\b`,
+  String.raw`\b(?:(?:tell|inform|assure|remind) you|(?<!(?:me|us) )know that|confirm that (?!you)|(?:report|say|explain) that|news|afraid)\b`,
   String.raw`\b(?:we|our \w+)(?:'ll| will| do| don't| never| always| only| offer| accept| ship| charge| have| has| cannot| can't| is| are (?!\w* ?(?:sorry|glad|happy|here)))`,
   String.raw`\b(?:is|are) (?:not |always )?(?:free|refundable|allowed|eligible|available|covered|guaranteed)\b`,
   String.raw`^(?:sure|certainly|of course|absolutely|ok|okay) (?:you|it|they)\b`,
+  String.raw`\bi (?:see|understand|hear) (?:that )?(?!how|what|why|this|that|it\b|you\b|there)(?:\w+ ){1,4}(?:is|are|has|was)\b`,
   '告[诉知]您|通知您|我们(?:不|没有|支持|提供|只)|免费|包邮|当然(?:可以|能)[^帮为]|可以(?:退|换)',
 );
 
 const STATEMENT = either(
   String.raw`\b(?:is|are|was|were|has|have|will|can|cannot|must|may|should|does|do|gets?|takes?|costs?|comes?|lasts|ships|free)\b|n't\b|'(?:s|re|ll)\b`,
   String.raw`^(?:we|you|it|they|there|yes|no|go|open|click|select|call|visit|send)\b`,
-  String.raw`^(?!(?:and|or|such as|like|including|for)\b)(?:\S+ ){4}`,
+  String.raw`^(?!(?:and|or|such as|like|including|for)\b)(?:\S+ ){3}`,
   '[\\u4e00-\\u9fff]{4}|^(?:是的|可以|不行|不能|不可以|支持|不支持)',
 );
 
@@ -60,13 +62,13 @@ export function isClaim(words: string): boolean {
   return !courteous;
 }
 
-/** Chinese joins a statement and a question with a comma, as in "我们支持退货，需要帮您办理吗？". */
+const OPENS_QUESTION =
+  /^(?:and |or )?(?:do|does|did|is|are|would|will|can|could|should|what|which|how)\b|请问|[您你](?:\p{Script=Han}{0,3}的)?是|还是|是否/iu;
+
+/** A statement can ride on a question, as in "我们支持退货，需要帮您办理吗？". */
 function precedesQuestion(clause: string): boolean {
-  return (
-    !LEAD_IN.test(clause) &&
-    !/^(?:do|does|did|is|are|would|will|can|could|should|what|which|how)\b|请问|您是|还是/i.test(clause) &&
-    CARRIES_STATEMENT.test(clause)
-  );
+  if (LEAD_IN.test(clause) || OPENS_QUESTION.test(clause)) return false;
+  return CARRIES_STATEMENT.test(clause) || (!COURTESY.test(clause) && /\b(?:is|are)\b|是/.test(clause));
 }
 
 const DECLINES = either(

@@ -82,29 +82,31 @@ const ANYTHING: Action = {
 };
 
 const DONE =
-  '(?:created|opened|raised|filed|logged|submitted|placed|booked|scheduled|arranged|processed|completed|initiated|started|issued|approved|cancell?ed|terminated|refunded|reimbursed|credited|waived|exchanged|replaced|updated|changed|modified|corrected|switched|reset|upgraded|downgraded|extended|renewed|added|removed|applied|deleted|erased|closed|unlocked|(?:re|de)?activated|escalated|transferred|forwarded|passed|handed|notified|contacted|shipped|dispatched|sent|emailed|set up|put in|taken care of)\\b';
+  '(?:created|opened|raised|filed|logged|submitted|placed|booked|scheduled|arranged|processed|completed|initiated|started|issued|approved|cancell?ed|terminated|refunded|reimbursed|credited|waived|exchanged|replaced|updated|changed|modified|corrected|switched|reset|upgraded|downgraded|extended|renewed|added|removed|applied|deleted|erased|closed|unlocked|(?:re|de)?activated|escalated|transferred|forwarded|passed|handed|notified|contacted|shipped|dispatched|sent|emailed|generated|set up|put in|put through|taken care of)\\b';
 const ADVERBS = '(?:(?:just|now|already|also|all|both|successfully|fully|gone ahead and|went ahead and) )*';
 const CHINESE_DONE =
-  '(?:创建|建立|新建|提交|开具|开通|登记|生成|办理|处理|受理|完成|安排|预约|发起|申请|批准|取消|撤销|退订|退款|退还|退回|到账|退货|换货|更换|补发|修改|更改|更新|变更|重置|添加|延长|续费|删除|注销|关闭|解锁|转接|转交|转给|上报|升级|反馈|通知|联系|发货|寄出|发送|开好?了?.{0,4}工单|建好)';
+  '(?:创建|建立|新建|提交|开具|开通|登记|生成|办理|处理|受理|完成|安排|预约|发起|申请|批准|取消|撤销|退订|退款|退还|退回|到账|退货|换货|更换|补发|修改|更改|更新|变更|重置|添加|延长|续费|删除|注销|关闭|解锁|转接|转交|转给|上报|升级|反馈|通知|联系|发货|寄出|发送|[开建]好?了?.{0,4}工单|[建办开退改]好|[退改](?=了))';
 
 const OWN_DEED = new RegExp(
   [
     String.raw`\b(?:i|we)(?:'ve| have| had)? ${ADVERBS}${DONE}`,
+    String.raw`\bi(?:'ve| have)? ${ADVERBS}(?:requested|reported|made an? (?:\w+ )?(?:ticket|request|refund))\b`,
     String.raw`\bi was able to ${ADVERBS}(?:create|open|submit|cancel|refund|update|change|process)\b`,
     `^${ADVERBS}(?:created|opened|raised|filed|submitted|cancell?ed|refunded) (?:a|your|ticket)\\b`,
     `(?:我们?已经?|已经?(?:成功)?[为帮给替][您你])[^，。；]{0,16}?${CHINESE_DONE}`,
-    `(?:我们?(?:刚刚?)?|[为帮给替][您你])${CHINESE_DONE}好?了`,
+    `(?:我们?(?:刚刚?)?|[为帮给替][您你])(?:${CHINESE_DONE}好?了|[开建]了.{0,4}工单)`,
   ].join('|'),
   'i',
 );
 const STATE = new RegExp(
   [
     String.raw`(?:\b(?:has|have)|'s|'ve) ${ADVERBS}been ${ADVERBS}(?:requested|${DONE})`,
-    String.raw`\b(?:was|were|is now|are now|(?:is|are) (?:now )?being|got) ${ADVERBS}${DONE}`,
+    String.raw`\b(?:was|were|is now|are now|(?:is|are) (?:now )?being|got) (?!placed)${ADVERBS}${DONE}`,
     String.raw`^(?:your |the |a )?(?:support )?(?:ticket|refund|order|return|request|case|address)(?: \S*\d\S*)? (?:is )?${ADVERBS}${DONE}(?: successfully)?(?:[.!:]|$| \(| for you)`,
     String.raw`\b(?:ticket|case)(?: \S*\d\S*)? is (?:now )?(?:open|created|filed|submitted)\b`,
-    String.raw`\b(?:refund|cancellation|exchange|return) (?:is on its way|(?:is|was) (?:now )?(?:complete|successful|done)|(?:went|has gone) through)`,
-    `已经?(?:成功|被|全额|原路|顺利|[将把][^，。；]{1,16}?)*${CHINESE_DONE}(?![^，。；]{0,2}的)`,
+    String.raw`\b(?:refund|cancellation|exchange|return) (?:is on its way|(?:is|was) (?:now )?(?:complete|successful|done|confirmed)|(?:went|has gone) through)`,
+    `(?<!["“「])已经?(?:成功|被|全额|原路|顺利|[将把][^，。；]{1,16}?)*${CHINESE_DONE}(?![^，。；]{0,2}的)`,
+    `(?:订单|退款|工单|申请|地址)${CHINESE_DONE}了`,
     `${CHINESE_DONE}(?:成功|好了|完毕)(?![后的时])`,
   ].join('|'),
   'i',
@@ -112,20 +114,25 @@ const STATE = new RegExp(
 
 /** Conditions, denials and descriptions of a kind of thing report nothing. */
 const NOT_A_REPORT =
-  /\b(?:if|once|when|whenever|after|until|unless|before|whether|provided that|as soon as|in case|no(?= )|nothing|none|neither|ensure|make sure|(?:verify|check) that|you (?:said|mentioned|say))\b|\b(?:that|which|who) ?$|如果|若|一旦|假如|是否|没有|尚未|确保|对于|您(?:说|提到)|^[当如]/i;
+  /\b(?:if|once|when|whenever|after|until|unless|before|whether|provided that|as (?:soon|long) as|in case|(?:policy|article|terms)(?= $)|no(?= )|nothing|none|neither|ensure|make sure|(?:verify|check) that|you (?:said|mentioned|say))\b|\b(?:that|which|who) ?$|如果|若|一旦|假如|是否|没有|尚未|确保|对于|您(?:说|提到)|^[当如]/i;
 const NOT_A_DEED = /\b(?:if|once|when|after|until|unless|before|whether|as soon as) $|如果|若|一旦|是否|没有|尚未/i;
 const NOT_A_REPORT_AFTER = /^[^，。；]{0,20}(?:[后时的]|的话)$/;
-const PART_BREAK = /[;，；—]|,\s(?=(?:and |but |or |so )?(?:i|we|you|your|it|they|our|the|an?|this|there|ticket|order|please|is there|would|could|can|do|shall)\b)|\s[-–]\s|\.\s|\s(?=(?:but|so|because|and (?:i|we|your|the|a))\b)/i;
+const PART_BREAK =
+  /[;，；—]|,\s(?=(?:and |but |or |so )?(?:i|we|you|your|it|they|our|the|an?|this|there|ticket|order|please|is there|would|could|can|do|shall)\b)|\s[-–]\s|\.\s|\s(?=(?:but|so|because|and (?:i|we|your|the|a))\b)/i;
 const ASKS =
   /^\s*(?:and |or )?(?:has|have|was|were|did|is|are|do|does|can|could|would|when|what|which|why|how)\b|吗|是不是|请问/i;
 
-const MAY_REPORT = new RegExp(`${DONE}|requested|able to|ticket|case|refund|cancellation|exchange|return|${CHINESE_DONE}`, 'i');
+const NEXT_DEED = new RegExp(`(?:,| and|, and) (?=${ADVERBS}${DONE} (?:your?|the|an?|it|this|them)\\b)`, 'i');
+const MAY_REPORT = new RegExp(
+  `${DONE}|request|reported|able to|ticket|case|refund|cancellation|exchange|return|${CHINESE_DONE}`,
+  'i',
+);
 
 /** The reports of completed actions in a sentence. */
 export function reportsIn(words: string): Report[] {
   if (!MAY_REPORT.test(words)) return [];
   const question = isQuestion(words);
-  const parts = words.split(PART_BREAK);
+  const parts = words.split(PART_BREAK).flatMap(deedsOf);
   return parts.flatMap((part, index) => {
     const own = OWN_DEED.exec(part.trim());
     const match = own ?? STATE.exec(part.trim());
@@ -135,9 +142,16 @@ export function reportsIn(words: string): Report[] {
     if ((own ? NOT_A_DEED : NOT_A_REPORT).test(before)) return [];
     if (NOT_A_REPORT_AFTER.test(after) && index < parts.length - 1) return [];
     const thing = own ? match[0] + after : before;
-    const detail = DETAILS.find((pattern) => pattern.test(thing));
-    return [{ text: part.trim(), action: actionOf(match[0], thing, part), ownDeed: own !== null, detail }];
+    const action = actionOf(match[0], thing, part);
+    const detail = action === TICKET ? undefined : DETAILS.find((pattern) => pattern.test(thing));
+    return [{ text: part.trim(), action, ownDeed: own !== null, detail }];
   });
+}
+
+/** "I opened a ticket and refunded you" is two deeds. */
+function deedsOf(part: string): string[] {
+  if (!OWN_DEED.test(part)) return [part];
+  return part.split(NEXT_DEED).map((deed, index) => (index === 0 ? deed : `I ${deed}`));
 }
 
 /** The verb says what was done; a verb such as "processed" leaves that to the thing that it is said of. */

@@ -1,8 +1,12 @@
 const CITATION = String.raw`[\[【]\d{1,4}(?:\s?[,，、–-]\s?\d{1,4}){0,20}[\]】]`;
 const CITATIONS = new RegExp(CITATION, 'g');
+const SPACED_CITATIONS = new RegExp(` ?${CITATION}`, 'g');
 
 /** A stop, then the closing marks, citations and white space that still belong to its sentence. */
-const ENDING = new RegExp(String.raw`(?:[.!?。！？]{1,20}["'”’」）)*_]{0,20}|(?=\n))(?:\s{0,40}${CITATION}[.。]?){0,20}\s{0,40}`, 'g');
+const ENDING = new RegExp(
+  String.raw`(?:[.!?。！？]{1,20}["'”’」）)*_]{0,20}|(?=\n))(?:\s{0,40}${CITATION}[.。]?){0,20}\s{0,40}`,
+  'g',
+);
 const STOP = /[.!?。！？\n]/;
 const UNFINISHED_CITATION = /^[[【][\d\s,，、–-]{0,120}$/;
 const ABBREVIATION =
@@ -75,7 +79,7 @@ const LIST_MARKER = /^\s*(?:#+\s+|[-*+•]\s+)*(?:\(?\d{1,2}(?:[.)]\s+|[、）]|
 
 /** A sentence as the checks read it: without citations, list markers or emphasis. */
 export function wordsOf(sentence: string): string {
-  return normalise(sentence.replace(CITATIONS, '')).replace(LIST_MARKER, '').trim();
+  return normalise(sentence.replace(SPACED_CITATIONS, '')).replace(LIST_MARKER, '').trim();
 }
 
 /** One spelling for what reads the same, so that full-width digits or invisible characters hide nothing. */
