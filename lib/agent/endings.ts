@@ -1,7 +1,7 @@
 import type { NewEvent } from '@/lib/protocol/events';
 import type { Outcome, RunError, StopReason } from '@/lib/protocol/run';
 import { fixedMessages } from './messages';
-import { type Call, idWithin, openCalls, type RunState } from './state';
+import { type Call, idWithin, openCalls, type RunState, resultsOf } from './state';
 import type { Ending } from './step';
 
 /** The fields that tie an event to its call. */
@@ -24,7 +24,7 @@ const abandonCalls = (state: RunState): NewEvent[] =>
 
 /** What was done or refused, where the text leaves it out: a customer learns of an action from code if need be. */
 function unreportedNotices(state: RunState, text: string): string[] {
-  const notices = state.calls.flatMap(({ result }) => (result?.writes && result.notice ? [result.notice] : []));
+  const notices = resultsOf(state).flatMap(({ writes, notice }) => (writes && notice ? [notice] : []));
   return [...new Set(notices)].filter((notice) => !text.includes(notice.match(/[A-Z]+-\d+/)?.[0] ?? notice));
 }
 

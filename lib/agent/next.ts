@@ -123,6 +123,7 @@ function propose(state: RunState, plan: Extract<Plan, { kind: 'propose' }>): Ste
     iteration: state.iteration,
     tool_call_id: idWithin(state, 'call', state.calls.length + 1),
     tool: plan.tool,
+    ask: plan.ask,
     payload: { arguments: JSON.stringify(plan.arguments ?? {}) },
   });
 }

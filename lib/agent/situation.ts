@@ -1,11 +1,10 @@
 import type { SkillVersion } from '@/lib/protocol/skill';
 import { passagesOfTurns, type Turn } from './history';
 import type { Situation } from './model';
-import { passagesOf, type RunState } from './state';
+import { passagesOf, type RunState, resultsOf } from './state';
 
 const messagesOf = (state: RunState) =>
   state.entries.flatMap((entry) => (entry.kind === 'message' ? [entry.text] : []));
-const resultsOf = (state: RunState) => state.calls.flatMap(({ result }) => (result ? [result] : []));
 
 /** The customer's latest message, and all that was said before it. */
 export function dialogueOf(state: RunState, turns: Turn[]): Pick<Situation, 'message' | 'history'> {

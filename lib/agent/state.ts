@@ -20,6 +20,8 @@ export interface Call {
   /** The arguments as they were parsed and bound. */
   arguments?: unknown;
   phase: 'proposed' | 'awaiting' | 'approved' | 'rejected' | 'expired' | 'started' | 'done';
+  /** Why its planner wants staff to approve it, whatever the policy says. */
+  ask?: string;
   effect?: ToolEffect;
   approval?: { id: string; digest: string };
   /** It had started when its driver was lost. */
@@ -105,6 +107,16 @@ export function passagesOf(state: RunState): NumberedPassage[] {
   const all = [...found, ...state.calls.flatMap((call) => call.passages ?? [])];
   return [...new Map(all.map((passage) => [passage.n, passage])).values()];
 }
+
+/** How the run's calls ended. Running a child is no deed in itself, so what the child did or was refused follows it. */
+export const resultsOf = (state: RunState): CallResult[] =>
+  state.calls.flatMap(({ result, child }) => {
+    if (!result || !child) return result ? [result] : [];
+    return [
+      { ...result, writes: false },
+      ...((result.result as { actions?: CallResult[] } | undefined)?.actions ?? []),
+    ];
+  });
 
 function addUsage(state: RunState, usage: Usage) {
   state.usage = {
@@ -216,11 +228,12 @@ function applyToRun(state: RunState, event: RunEvent) {
       if (last?.kind === 'reply') last.rejection = event;
       return;
     case 'tool.proposed': {
-      const { tool_call_id: id, tool, iteration } = event;
+      const { tool_call_id: id, tool, iteration, ask } = event;
       return void state.calls.push({
         id,
         tool,
         iteration,
+        ask,
         proposed: event.payload?.arguments ?? '{}',
         phase: 'proposed',
       });

@@ -16,7 +16,8 @@ export interface Ending {
 /** What a planner may ask for. */
 export type Plan =
   | { kind: 'record'; events: NewEvent[] }
-  | { kind: 'propose'; tool: string; arguments: unknown }
+  /** With `ask`, the call waits for staff, for that reason, even if the policy would allow it. */
+  | { kind: 'propose'; tool: string; arguments: unknown; ask?: string }
   | { kind: 'retrieve' }
   | { kind: 'model' }
   | { kind: 'end'; ending: Ending };

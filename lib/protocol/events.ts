@@ -136,7 +136,7 @@ export const runEvent = z.discriminatedUnion('type', [
     { problems: z.array(z.object({ code: text, sentence: text, message: text })) },
   ),
   /** A call that code proposed, where `model.completed` holds those that a model proposed. */
-  event('tool.proposed', call, { arguments: text }),
+  event('tool.proposed', { ...call, ask: text.optional() }, { arguments: text }),
   event('policy.denied', { ...call, policy_decision: z.literal('deny'), reason: text, error: runError }, {}),
   event(
     'approval.requested',

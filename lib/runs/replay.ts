@@ -65,7 +65,7 @@ async function checkReply(session: Session, event: EventOf<'model.completed'>, f
 }
 
 async function checkPolicy(session: Session, { call }: Extract<Step, { kind: 'authorize' }>, event: RunEvent) {
-  if (!('policy_decision' in event) || call.approval || ('error' in event && event.error.layer === 'hook'))
+  if (!('policy_decision' in event) || call.approval || call.ask || ('error' in event && event.error.layer === 'hook'))
     return undefined;
   const { decision } = admit(await session.tool(call.tool), call.proposed, session.principal, session.manifest);
   return decision === event.policy_decision

@@ -23,7 +23,7 @@ export const delegate = (skill: SkillVersion): Tool =>
     name: PREFIX + skill.name,
     description: [
       skill.description,
-      ...skill.manifest.examples.slice(0, 5).map((example) => `Example: ${example}`),
+      ...skill.manifest.examples.slice(0, 20).map((example) => `Example: ${example.replace(/\s+/g, ' ')}`),
     ].join('\n'),
     input:
       inputSchemaOf(skill) ??

@@ -59,7 +59,7 @@ export async function authorize(session: Session, call: Call): Promise<NewEvent[
   const start = (why: string): NewEvent[] => [
     { type: 'tool.started', ...about(call), policy_decision: 'allow', reason: why, effect: tool.effect, payload },
   ];
-  if (admission.decision === 'allow' && !call.approval) return start(reason);
+  if (admission.decision === 'allow' && !call.approval && !call.ask) return start(reason);
 
   const digest = digestOf([state.created.run_id, call.id, tool.name, input, skill.version, tool.version]);
   if (call.approval) {
@@ -75,7 +75,7 @@ export async function authorize(session: Session, call: Call): Promise<NewEvent[
       type: 'approval.requested',
       ...about(call),
       policy_decision: 'ask',
-      reason,
+      reason: call.ask ?? reason,
       approval_id: newId('apr'),
       digest,
       expires_at: expiry,

@@ -1,6 +1,6 @@
 import { allowanceOf, spentBy } from '@/lib/agent/budgets';
 import { about } from '@/lib/agent/endings';
-import type { Call, RunState } from '@/lib/agent/state';
+import { type Call, type RunState, resultsOf } from '@/lib/agent/state';
 import type { NewEvent } from '@/lib/protocol/events';
 import type { SkillVersion } from '@/lib/protocol/skill';
 import { type Created, createdEvent, type Journal } from '../journal';
@@ -34,7 +34,7 @@ function report(call: Call, child: RunState): NewEvent[] {
   if (!outcome) return [toolFailed(call, 'cancelled', 'The child run was cancelled.')];
 
   const { steps, tool_calls } = spentBy(child);
-  const actions = child.calls.flatMap(({ result }) => (result?.writes ? [result] : []));
+  const actions = resultsOf(child).filter(({ writes }) => writes);
   const completed: NewEvent = {
     type: 'tool.completed',
     ...about(call),

@@ -37,7 +37,7 @@ export async function startTurn(session: Session): Promise<NewEvent[]> {
   const started: NewEvent = {
     type: 'turn.started',
     skill_version: skill.version,
-    language: languageOf(message, previous?.language ?? state.language),
+    language: state.created.parent ? state.language : languageOf(message, previous?.language ?? state.language),
     tools: Object.fromEntries((await session.allowedTools()).map(({ name, version }) => [name, version])),
     history: {
       from_turn: fromTurn,
