@@ -44,7 +44,8 @@ const seed = `
   analyze`;
 for (const statement of seed.split(';')) await app.runtime.db.execute(sql.raw(statement));
 
-const results: Record<string, unknown> = {};
+console.log(`${runs} runs over ${days} days, ${app.database.kind} database\n  p50 ms  p95 ms`);
+
 async function time(name: string, work: (attempt: number) => Promise<any>, attempts = 20) {
   const times = [];
   for (let attempt = 1; attempt <= attempts; attempt++) {
@@ -54,7 +55,8 @@ async function time(name: string, work: (attempt: number) => Promise<any>, attem
     if (answer?.status >= 300) throw new Error(`${name}: ${JSON.stringify(answer.body)}`);
   }
   times.sort((a, b) => a - b);
-  results[name] = { 'p50 ms': times[Math.floor(attempts / 2)], 'p95 ms': times[Math.ceil(attempts * 0.95) - 1] };
+  const percentiles = [0.5, 0.95].map((share) => String(times[Math.ceil(attempts * share) - 1]).padStart(8));
+  console.log(`${percentiles.join('')}  ${name}`);
 }
 const get = (path: string, name = path) => time(name, () => app.admin.get(`/api/${path}`));
 const conversation = (n: number) => `/api/conversations/conv_${String(n).padStart(9, '0')}`;
@@ -88,6 +90,4 @@ await time(
   5,
 );
 
-console.log(`${runs} runs over ${days} days, ${app.database.kind} database`);
-console.table(results);
 await app.stop();

@@ -124,6 +124,17 @@ describe('staff', () => {
     expect((await listed(id)).handover.waiting_since).not.toBeNull();
   });
 
+  test('erasing while the model generates leaves none of its answer behind', async () => {
+    const customer = app.visitor();
+    const { conversation_id: id } = await customer.ask(QUESTION);
+    beforeAnswering = () => sam.delete(path(id));
+    onTestFinished(() => {
+      beforeAnswering = undefined;
+    });
+    expect((await customer.ask('And a refund by card?', { conversation_id: id })).stop_reason).toBe('erased');
+    expect(JSON.stringify((await sam.get(path(id, '/export'))).body)).not.toMatch(/refund/i);
+  });
+
   test('acting at the same moment as the customer and the agent, never get an error', async () => {
     const { customer, id } = await handedOver();
     for (let round = 0; round < 5; round++) {

@@ -34,8 +34,7 @@ const askForPerson = async (fields = {}) => (await app.visitor().post('/api/hand
 const logOf = async (id) => (await app.admin.get(`/api/notifications/deliveries?conversation_id=${id}`)).body.items;
 const sendTest = async ({ id }) => (await app.admin.post(`/api/notifications/destinations/${id}/test`)).body;
 const mailsTo = (address) => smtp.mails.filter(({ to }) => to.includes(address));
-const proposeTicket = (customer) =>
-  customer.ask('Open a ticket: my kettle leaks', { until: 'approval.requested' });
+const proposeTicket = (customer) => customer.ask('Open a ticket: my kettle leaks', { until: 'approval.requested' });
 
 describe('webhooks', () => {
   test('carry waiting approvals, tickets and hand-overs, signed', async () => {
@@ -101,7 +100,8 @@ describe('webhooks', () => {
   test('and email keep away from internal addresses by default', async () => {
     const guarded = await startTestRuntime();
     const receiver = await startWebhookReceiver();
-    onTestFinished(() => (receiver.close(), guarded.stop()));
+    onTestFinished(receiver.close);
+    onTestFinished(guarded.stop);
     await guarded.admin.put('/api/notifications/mail-server', smtp.settings);
     for (const [channel, address] of [
       ['webhook', receiver.url],
@@ -153,7 +153,9 @@ describe('email', () => {
     const run = await proposeTicket(customer);
     await customer.put(`/api/conversations/${run.conversation_id}/email`, { email: 'late@example.com' });
     await app.runtime.db.execute(sql`update approvals set expires_at = now() where run_id = ${run.id}`);
-    await expect.poll(() => mailsTo('late@example.com')).toMatchObject([{ subject: 'Your request was not carried out' }]);
+    await expect
+      .poll(() => mailsTo('late@example.com'))
+      .toMatchObject([{ subject: 'Your request was not carried out' }]);
   });
 
   test('gives up on an unknown mailbox at once', async () => {

@@ -56,7 +56,8 @@ async function plant(customer, marker: string) {
   const conversation_id = answered.conversation_id;
   const path = `/api/conversations/${conversation_id}`;
   const refused = await customer.ask(`${marker} zebra quantum?`, { conversation_id });
-  const propose = () => customer.ask(`Open a ticket: ${marker} leaks`, { conversation_id, until: 'approval.requested' });
+  const propose = () =>
+    customer.ask(`Open a ticket: ${marker} leaks`, { conversation_id, until: 'approval.requested' });
   const approved = await propose();
   await app.admin.decide('approve', approved.id, `About ${marker}`);
   await customer.events(approved.id);

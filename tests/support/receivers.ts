@@ -18,7 +18,8 @@ export async function startMailServer() {
       username === account.user && password === account.password
         ? done(null, { user: username })
         : done(new Error('Wrong password')),
-    onRcptTo: ({ address }, _session, done) => done(address.startsWith('nobody@') ? new Error('No such mailbox') : null),
+    onRcptTo: ({ address }, _session, done) =>
+      done(address.startsWith('nobody@') ? new Error('No such mailbox') : null),
     async onData(stream, { envelope }, done) {
       const { subject, text, headers } = await simpleParser(stream);
       mails.push({ to: envelope.rcptTo.map(({ address }) => address), subject, text, headers });

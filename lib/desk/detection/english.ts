@@ -17,7 +17,12 @@ const STAFF = anyOf(
   'assistant|advis[eo]r|expert|specialist|staff|employee|boss',
 );
 const ANYONE = anyOf(STAFF, 'person|people|someone|somebody|anyone|anybody|some one');
-const DEPARTMENT = anyOf('customer (?:service|support|care)', '(?:support|your) (?:[a-z]+ )?(?:team|department)', 'support', 'help ?desk');
+const DEPARTMENT = anyOf(
+  'customer (?:service|support|care)',
+  '(?:support|your) (?:[a-z]+ )?(?:team|department)',
+  'support',
+  'help ?desk',
+);
 const TALK = anyOf('talk|talking|speak|speaking|chat|chatting');
 const REACH = anyOf('contact|contacting|reach|call|connect(?: to| with)?|in touch with|hold of|through to');
 const WANT = anyOf('want|need|get me|give me|would like|id like|prefer|demand|get|find me|bring');
