@@ -1,9 +1,11 @@
+import { readdirSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { strToU8, zipSync } from 'fflate';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { sha256 } from '@/lib/platform/digest';
 import { FileError } from '@/lib/platform/file-error';
 import { packArchive, unpackArchive } from '@/lib/skills/archive';
@@ -79,6 +81,16 @@ describe('SKILL.md', () => {
       { seed: 5, numRuns: 500 },
     );
   });
+});
+
+test.each(readdirSync('skills'))('the shipped %s is strictly valid as it stands, and has cases', async (name) => {
+  const { skillMd, cases } = readPackage(await readFolder(join('skills', name)));
+  const written = await readFile(join('skills', name, 'SKILL.md'), 'utf8');
+  const { body, ...strict } = skillMd;
+  expect(written).toMatch(/^---\nname: /);
+  expect(parse(written.split('---')[1], { schema: 'failsafe' })).toEqual(strict);
+  expect(skillMd).toMatchObject({ name, metadata: { version: expect.stringMatching(/^\d+\.\d+\.\d+$/) } });
+  expect(cases.length).toBeGreaterThan(0);
 });
 
 test('each invalid file is named with its fault', () => {
