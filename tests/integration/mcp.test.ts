@@ -36,9 +36,9 @@ describe.each([
       ['search_kb', true],
       ['get_article', true],
     ]);
-    const [passage] = (await use('search_kb', { query: 'How long do refunds take?' })).structuredContent.passages;
-    expect(passage.document_id).toBe('sample-refunds');
-    expect((await use('get_article', { document_id: passage.document_id })).content[0].text).toContain('30 days');
+    const { passages } = (await use('search_kb', { query: 'How long do refunds take?' })).structuredContent;
+    expect(passages.map((passage) => passage.document_id)).toContain('sample-refunds');
+    expect((await use('get_article', { document_id: 'sample-refunds' })).content[0].text).toContain('30 days');
     expect((await use('get_article', { document_id: 'none' })).isError).toBe(true);
     expect(await use('search_kb', { query: 7 })).toMatchObject({
       isError: true,

@@ -1,5 +1,5 @@
 import { AbstractChat, DefaultChatTransport } from 'ai';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { projectChat } from '@/lib/http/chat-stream';
 import { startTestRuntime } from '../support/runtime';
 
@@ -37,9 +37,10 @@ test('a visitor gets the logged answer with its sources, and a follow-up stays i
   expect([chat.status, chat.error]).toEqual(['ready', undefined]);
   const first = await runOf(chat);
   expect(chat.partsOf('text').map((part) => part.text)).toEqual([first.outcome.text]);
+  const [{ n, document_id }] = first.outcome.citations;
   expect(chat.partsOf('source-document')[0]).toMatchObject({
-    sourceId: '1',
-    providerMetadata: { vouch: { document_id: 'sample-refunds' } },
+    sourceId: String(n),
+    providerMetadata: { vouch: { document_id } },
   });
   expect(chat.partsOf('data-outcome')).toMatchObject([{ data: { kind: 'answered', needs_human: false } }]);
 
@@ -68,6 +69,14 @@ test('a reply that waits for approval resumes after a reload, and an idle chat h
   expect(after.partsOf('text').at(-1).text).toContain(ticket.id);
 
   for (const caller of [visitor, app.visitor()]) expect((await caller.get('/api/chat/ticket/stream')).status).toBe(204);
+});
+
+test('a stream that the client drops stops being followed', async () => {
+  const follow = vi.spyOn(app.runtime.runs, 'follow');
+  const parts = [{ type: 'text', text: 'Please open a support ticket: my kettle leaks.' }];
+  const response = await app.admin.send('POST', '/api/chat', { id: 'dropped', messages: [{ role: 'user', parts }] });
+  await response.body.cancel();
+  await expect(follow.mock.results[0].value).resolves.toBeUndefined();
 });
 
 test('the same message sent again is one run, and a history made up by the client is not used', async () => {

@@ -7,6 +7,8 @@ import { projectChat } from '../chat-stream';
 import { describeApi } from '../openapi';
 import { type Call, type Route, route } from '../route';
 
+const KEEP_ALIVE_MS = 15_000;
+
 let document: ReturnType<typeof describeApi> | undefined;
 
 async function streamReply(
@@ -22,7 +24,17 @@ async function streamReply(
         messageId: runId,
         messageMetadata: { run_id: runId, conversation_id: conversationId },
       });
-      await runtime.runs.follow(runId, { signal: request.signal, ...projectChat(writer.write) }).finally(release);
+      // A proxy closes a stream that is silent while an approval waits. A transient part is not kept in the message.
+      const keepAlive = setInterval(
+        () => writer.write({ type: 'data-alive', data: {}, transient: true }),
+        KEEP_ALIVE_MS,
+      );
+      try {
+        await runtime.runs.follow(runId, { signal: request.signal, ...projectChat(writer.write) });
+      } finally {
+        clearInterval(keepAlive);
+        release();
+      }
     },
     onError(err) {
       runtime.log.warn({ err }, 'A stream broke off');
