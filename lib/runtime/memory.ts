@@ -1,12 +1,34 @@
+import { createFacts, factsOf } from '@/lib/memory/facts';
+import { createSummaries } from '@/lib/memory/summaries';
+import { excerpt, summarise } from '@/lib/memory/summarise';
+import { spendingOf } from '@/lib/models/spending';
 import type { Platform } from '@/lib/platform/platform';
+import { ownerOf } from '@/lib/policy/principals';
 import type { Memories, Projection } from '@/lib/runs/ports';
-import type { Tool } from '@/lib/tools/tool';
+import { rememberFact } from '@/lib/tools/remember-fact';
 import type { Runtime } from './runtime';
 
-export async function wireMemory(_platform: Platform, _needs: Pick<Runtime, 'models' | 'auth'>) {
-  return {
-    recall: (async () => undefined) as Memories['recall'],
-    projections: [] as Projection[],
-    tools: [] as Tool[],
+const SUMMARY_TIMEOUT_MS = 60_000;
+
+export async function wireMemory(platform: Platform, { models, auth: { limits } }: Pick<Runtime, 'models' | 'auth'>) {
+  const recallSummary = createSummaries(platform, async (summary, exchanges, { isLastAttempt, signal }) => {
+    const model = models.configured('summary');
+    if (!model || !limits.mayUseModel() || isLastAttempt) return excerpt(summary, exchanges);
+    return summarise(model, summary, exchanges, {
+      signal: AbortSignal.any([signal, AbortSignal.timeout(SUMMARY_TIMEOUT_MS)]),
+      onReply: (reply, replying) => limits.recordSpending(spendingOf(reply, replying)),
+    });
+  });
+
+  const recall: Memories['recall'] = async ({ principal, conversationId, skill: { manifest } }) => {
+    const hasSummary = manifest.memory === 'session-summary';
+    const hasFacts = manifest.customer_facts && principal.kind === 'customer';
+    if (!hasSummary && !hasFacts) return undefined;
+    return {
+      ...(hasSummary ? await recallSummary(conversationId) : { summary: null, through_turn: 0 }),
+      facts: hasFacts ? (await factsOf(platform.db, ownerOf(principal))).map(({ text }) => text) : [],
+    };
   };
+
+  return { recall, facts: createFacts(platform), tools: [rememberFact], projections: [] as Projection[] };
 }

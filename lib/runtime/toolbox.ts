@@ -1,7 +1,14 @@
 import type { Platform } from '@/lib/platform/platform';
+import { watchSampleShop } from '@/lib/tools/sample/shop';
+import { staffApproval } from '@/lib/tools/staff-approval';
 import type { Tool } from '@/lib/tools/tool';
+import { createToolbox } from '@/lib/tools/toolbox';
 import type { Runtime } from './runtime';
 
-export async function wireToolbox(_platform: Platform, { builtIn }: Pick<Runtime, 'knowledge'> & { builtIn: Tool[] }) {
-  return { find: (name: string) => builtIn.find((tool) => tool.name === name) };
+export async function wireToolbox(
+  platform: Platform,
+  { knowledge, builtIn }: Pick<Runtime, 'knowledge'> & { builtIn: Tool[] },
+) {
+  const sampleTools = await watchSampleShop(platform, knowledge.sampleActive);
+  return createToolbox(platform, [staffApproval, ...builtIn], sampleTools);
 }

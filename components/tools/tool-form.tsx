@@ -1,0 +1,133 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { useAction } from '@/components/api/hooks';
+import { Button } from '@/components/ui/button';
+import { Card, Section } from '@/components/ui/card';
+import { Actions, Checkbox, Field, Form, Input, Select, Textarea } from '@/components/ui/form';
+import { Notice } from '@/components/ui/states';
+import { addTool, type OperatorTool, saveTool, type ToolSettings, toolSettings } from '@/lib/protocol/api/tools';
+import { HeadersField, headersIn, JsonField, objectIn } from './fields';
+import { SafetyFields, safetyIn } from './safety-fields';
+
+const BLANK = toolSettings.parse({
+  description: '',
+  input_schema: {
+    type: 'object',
+    properties: { order_id: { type: 'string', description: 'The order number' } },
+    required: ['order_id'],
+  },
+});
+
+/** Edits a tool or, without one, adds an HTTP tool. */
+export function ToolForm({ tool }: { tool?: OperatorTool }) {
+  const router = useRouter();
+  const saved = tool ?? BLANK;
+  const isMcp = saved.kind === 'mcp';
+  const storedHeaders = tool?.header_names ?? [];
+  const [schemaText, setSchemaText] = useState(JSON.stringify(saved.input_schema, null, 2));
+  const [replacing, setReplacing] = useState(false);
+  const schema = objectIn(schemaText) as ToolSettings['input_schema'] | undefined;
+
+  const save = useAction(saveTool, { success: 'Tool saved', inlineError: true, onSuccess: () => setReplacing(false) });
+  const add = useAction(addTool, {
+    success: 'Tool added',
+    inlineError: true,
+    onSuccess: ({ name }) => router.push(`/console/tools/${name}`),
+  });
+  const { pending, error } = tool ? save : add;
+
+  function submit(data: FormData) {
+    if (!schema) return;
+    const body = {
+      ...safetyIn(data),
+      kind: saved.kind,
+      remote_name: saved.remote_name,
+      method: (data.get('method') ?? saved.method) as ToolSettings['method'],
+      url: String(data.get('url')).trim(),
+      headers: data.has('headers') ? headersIn(String(data.get('headers'))) : undefined,
+      description: isMcp ? saved.description : String(data.get('description')),
+      input_schema: schema,
+    };
+    if (tool) save.run({ params: { name: tool.name }, body });
+    else add.run({ body: { ...body, name: String(data.get('name')).trim() } });
+  }
+
+  return (
+    <Form onSubmit={submit} className="gap-6">
+      <Section title="What the model sees" description={isMcp && `As the server describes ${saved.remote_name}.`}>
+        <Card className="grid gap-4">
+          {!tool && (
+            <Field label="Name" hint="Skills request the tool by this name.">
+              <Input required name="name" maxLength={64} placeholder="get_order" />
+            </Field>
+          )}
+          <Field label="Description" hint="What it does, and when to use it.">
+            <Textarea required={!isMcp} readOnly={isMcp} name="description" rows={2} defaultValue={saved.description} />
+          </Field>
+          <JsonField
+            label="Input schema"
+            hint="A JSON Schema."
+            rows={12}
+            readOnly={isMcp}
+            value={schemaText}
+            onChange={setSchemaText}
+          />
+        </Card>
+      </Section>
+
+      <Section title="Connection">
+        <Card className="grid gap-4">
+          <div className="flex flex-wrap gap-4">
+            {!isMcp && (
+              <Field label="Method">
+                <Select name="method" defaultValue={saved.method}>
+                  {toolSettings.shape.method.unwrap().options.map((method) => (
+                    <option key={method}>{method}</option>
+                  ))}
+                </Select>
+              </Field>
+            )}
+            <Field
+              label="URL"
+              className="flex-1 basis-56"
+              hint={
+                !isMcp && 'Arguments fill the braces. The rest go in the query of a GET or DELETE, or in a JSON body.'
+              }
+            >
+              <Input
+                required
+                name="url"
+                defaultValue={tool?.url}
+                placeholder="https://shop.example/orders/{order_id}"
+              />
+            </Field>
+          </div>
+          {storedHeaders.length > 0 && (
+            <Checkbox
+              label="Replace the stored headers"
+              hint={storedHeaders.join(', ')}
+              checked={replacing}
+              onCheckedChange={setReplacing}
+            />
+          )}
+          {(replacing || storedHeaders.length === 0) && <HeadersField />}
+        </Card>
+      </Section>
+
+      <Section title="Safety">
+        <Card>
+          <SafetyFields saved={saved} argumentNames={Object.keys(schema?.properties ?? {})} />
+        </Card>
+      </Section>
+
+      {error && <Notice tone="danger">{error.message}</Notice>}
+      <Actions>
+        <Button type="submit" variant="primary" disabled={!schema} loading={pending}>
+          {!tool ? 'Add tool' : tool.changed ? 'Accept the change and save' : 'Save'}
+        </Button>
+      </Actions>
+    </Form>
+  );
+}
