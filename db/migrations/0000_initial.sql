@@ -336,6 +336,23 @@ CREATE TABLE "vectors" (
 	CONSTRAINT "vectors_digest_embedder_pk" PRIMARY KEY("digest","embedder")
 );
 --> statement-breakpoint
+CREATE TABLE "customer_facts" (
+	"id" text PRIMARY KEY NOT NULL,
+	"owner" text NOT NULL,
+	"text" text NOT NULL,
+	"conversation_id" text NOT NULL,
+	"run_id" text,
+	"edited_by" text,
+	"edited_at" timestamp (3) with time zone,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "summaries" (
+	"conversation_id" text PRIMARY KEY NOT NULL,
+	"text" text NOT NULL,
+	"through_turn" integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "audit_entries" (
 	"id" text PRIMARY KEY NOT NULL,
 	"actor" text NOT NULL,
@@ -471,6 +488,25 @@ CREATE TABLE "skills" (
 	"open_download" boolean
 );
 --> statement-breakpoint
+CREATE TABLE "disabled_tools" (
+	"name" text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "operator_tools" (
+	"name" text PRIMARY KEY NOT NULL,
+	"settings" json NOT NULL,
+	"sealed" text NOT NULL,
+	"remote" json,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "sample_refunds" (
+	"owner" text NOT NULL,
+	"order_id" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "sample_refunds_owner_order_id_pk" PRIMARY KEY("owner","order_id")
+);
+--> statement-breakpoint
 ALTER TABLE "invitations" ADD CONSTRAINT "invitations_member_id_members_id_fk" FOREIGN KEY ("member_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_member_id_members_id_fk" FOREIGN KEY ("member_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "chats" ADD CONSTRAINT "chats_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -501,6 +537,8 @@ ALTER TABLE "settled_questions" ADD CONSTRAINT "settled_questions_run_id_runs_id
 ALTER TABLE "article_revisions" ADD CONSTRAINT "article_revisions_article_id_articles_id_fk" FOREIGN KEY ("article_id") REFERENCES "public"."articles"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "chunks" ADD CONSTRAINT "chunks_article_id_articles_id_fk" FOREIGN KEY ("article_id") REFERENCES "public"."articles"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "vectors" ADD CONSTRAINT "vectors_embedder_embedders_id_fk" FOREIGN KEY ("embedder") REFERENCES "public"."embedders"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "customer_facts" ADD CONSTRAINT "customer_facts_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "summaries" ADD CONSTRAINT "summaries_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "approvals" ADD CONSTRAINT "approvals_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "approvals" ADD CONSTRAINT "approvals_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "drafts" ADD CONSTRAINT "drafts_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -544,6 +582,8 @@ CREATE INDEX "vectors_384_index" ON "vectors" USING hnsw ((embedding::vector(384
 CREATE INDEX "vectors_768_index" ON "vectors" USING hnsw ((embedding::vector(768)) vector_ip_ops) WHERE size = 768;--> statement-breakpoint
 CREATE INDEX "vectors_1024_index" ON "vectors" USING hnsw ((embedding::vector(1024)) vector_ip_ops) WHERE size = 1024;--> statement-breakpoint
 CREATE INDEX "vectors_1536_index" ON "vectors" USING hnsw ((embedding::vector(1536)) vector_ip_ops) WHERE size = 1536;--> statement-breakpoint
+CREATE INDEX "customer_facts_owner_id_index" ON "customer_facts" USING btree ("owner","id");--> statement-breakpoint
+CREATE INDEX "customer_facts_conversation_id_index" ON "customer_facts" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "audit_entries_subject_id_index" ON "audit_entries" USING btree ("subject","id");--> statement-breakpoint
 CREATE INDEX "approvals_status_id_index" ON "approvals" USING btree ("status","id");--> statement-breakpoint
 CREATE INDEX "approvals_run_id_index" ON "approvals" USING btree ("run_id");--> statement-breakpoint
