@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { urlOf } from '@/components/api/client';
 import { useAction, useApi } from '@/components/api/hooks';
 import { ApprovalCard } from '@/components/approvals/approval-card';
+import { CustomerFacts } from '@/components/memory/customer-facts';
 import { TicketBadge } from '@/components/tickets/status';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Facts } from '@/components/ui/card';
@@ -63,6 +64,11 @@ export function Details({ conversation }: { conversation: Conversation }) {
           }}
         />
       </Part>
+      {owner.startsWith('customer:') && !erased && (
+        <Part title="Remembered">
+          <CustomerFacts customer={owner.slice('customer:'.length)} conversationId={id} />
+        </Part>
+      )}
       <Part title="Tickets">
         <Loaded query={tickets}>
           {({ items }) =>

@@ -12,6 +12,7 @@ import { formatCount } from '@/components/ui/format';
 import { PageHeader } from '@/components/ui/page';
 import { ErrorState, Loading, Notice } from '@/components/ui/states';
 import { useFilters } from '@/components/ui/use-filters';
+import { RunWorkflow } from '@/components/workflows/workflow-graph';
 import { cancelRun, exportRun, type Run, type replayReport, replayRun } from '@/lib/protocol/api/runs';
 import { Words } from './event-details';
 import { NestedTimeline } from './nested-timeline';
@@ -77,6 +78,7 @@ export function RunView({ run }: { run: Run }) {
           <RunFacts run={run} events={events} />
         </div>
       </div>
+      <RunWorkflow run={run} events={shown} />
     </>
   );
 }

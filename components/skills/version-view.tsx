@@ -11,6 +11,7 @@ import { Card, Section } from '@/components/ui/card';
 import { Select } from '@/components/ui/form';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Loaded } from '@/components/ui/states';
+import { WorkflowGraph } from '@/components/workflows/workflow-graph';
 import { compareVersions, listEvaluations } from '@/lib/protocol/api/evals';
 import { downloadVersion, getVersion } from '@/lib/protocol/api/skills';
 import type { ResponseOf } from '@/lib/protocol/endpoint';
@@ -62,6 +63,8 @@ export function VersionView({ skill, version, versions }: Props) {
         <GateChecklist skill={skill} version={version} progress={latest} />
         <ReleaseActions skill={skill} version={version} />
       </Card>
+
+      <WorkflowGraph name={name} version={version.version} />
 
       <Section
         title={against ? 'Changes' : 'Files'}

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Model } from '@/lib/agent/model';
+import { spendingOf } from '@/lib/models/spending';
 import type { Manifest } from '@/lib/protocol/skill';
 import type { Limits } from '@/lib/runs/ports';
 import { defineTool, type ToolContext, ToolError } from '@/lib/tools/tool';
@@ -23,11 +24,7 @@ export function createReviewTool(
       model,
       signal,
       instructions: skill.instructions,
-      onReply({ usage }, { price }) {
-        const { inputTokens = 0, outputTokens = 0 } = usage ?? {};
-        const cost = (inputTokens * (price?.input ?? 0) + outputTokens * (price?.output ?? 0)) / 1e6;
-        limits.recordSpending({ input_tokens: inputTokens, output_tokens: outputTokens, cost_usd: cost });
-      },
+      onReply: (reply, replying) => limits.recordSpending(spendingOf(reply, replying)),
     };
   }
 

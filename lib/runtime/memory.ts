@@ -4,7 +4,7 @@ import { excerpt, summarise } from '@/lib/memory/summarise';
 import { spendingOf } from '@/lib/models/spending';
 import type { Platform } from '@/lib/platform/platform';
 import { ownerOf } from '@/lib/policy/principals';
-import type { Memories, Projection } from '@/lib/runs/ports';
+import type { Memories } from '@/lib/runs/ports';
 import { rememberFact } from '@/lib/tools/remember-fact';
 import type { Runtime } from './runtime';
 
@@ -30,5 +30,5 @@ export async function wireMemory(platform: Platform, { models, auth: { limits } 
     };
   };
 
-  return { recall, facts: createFacts(platform), tools: [rememberFact], projections: [] as Projection[] };
+  return { recall, facts: createFacts(platform), tools: [rememberFact] };
 }

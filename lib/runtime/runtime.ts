@@ -12,6 +12,8 @@ import type { Knowledge } from '@/lib/tools/knowledge';
 import { readReference } from '@/lib/tools/read-reference';
 import { searchKb } from '@/lib/tools/search-kb';
 import type { Tool } from '@/lib/tools/tool';
+import { workflowPlanner } from '@/lib/workflows/planner';
+import { supervisorPlanner } from '@/lib/workflows/supervisor';
 import { wireAuth } from './auth';
 import { wireDesk } from './desk';
 import { wireEvals } from './evals';
@@ -24,7 +26,6 @@ import { wireSkills } from './skills';
 import { wireTelemetry } from './telemetry';
 import { wireToolbox } from './toolbox';
 import { wireWidget } from './widget';
-import { wireWorkflows } from './workflows';
 
 type Wired<Wire extends (...args: never[]) => unknown> = Awaited<ReturnType<Wire>>;
 
@@ -65,7 +66,6 @@ async function wire(
   const desk = await wireDesk(platform, { models, runs: runs.logAccess });
   const memory = await wireMemory(platform, { models, auth });
   const review = await wireReview(platform, { models, auth });
-  const workflows = await wireWorkflows(platform);
 
   const search = retriever ?? knowledge;
   const builtIn = [
@@ -79,7 +79,12 @@ async function wire(
   ].filter(({ name }) => !tools.some((tool) => tool.name === name));
   const toolbox = await wireToolbox(platform, { knowledge, builtIn: [...builtIn, ...tools] });
 
-  const planners = { agent: withDirectCalls(agentPlanner), ...workflows.planners, ...review.planners };
+  const planners = {
+    agent: withDirectCalls(agentPlanner),
+    workflow: workflowPlanner,
+    supervisor: supervisorPlanner,
+    ...review.planners,
+  };
   runs.connect({
     skills,
     models,
@@ -90,7 +95,7 @@ async function wire(
     limits: auth.limits,
     memories: memory,
     rules: { ...controls, planners, handOverNotice: desk.handOverNotice },
-    projections: [...desk.projections, ...memory.projections],
+    projections: desk.projections,
     observers: [desk.observer, ...observers],
   });
 

@@ -4,6 +4,7 @@ import { decodeText } from '@/lib/platform/text-file';
 import type { FileProblem } from '@/lib/protocol/api/skills';
 import { describeIssues } from '@/lib/protocol/errors';
 import type { EvalCase } from '@/lib/protocol/eval-case';
+import { runtimeFault } from '@/lib/protocol/runtime-fault';
 import { type Manifest, manifest } from '@/lib/protocol/skill';
 import { parseCases, readCaseLines } from './case-file';
 import { CASES, checkLayout, fileAt, MANIFEST, SKILL_MD, type SkillFile, withEdits } from './files';
@@ -23,8 +24,9 @@ const MAX_DEFINITION_BYTES = 2_000_000;
 function parseManifest(text: string): Manifest {
   const parsed = manifest.safeParse(readJson(text, 'The file'));
   if (!parsed.success) throw new FileError(describeIssues(parsed.error));
-  const { runtime, workflow, input_schema } = parsed.data;
-  if (runtime === 'workflow' && !workflow) throw new FileError('workflow: The workflow runtime needs a workflow.');
+  const { input_schema } = parsed.data;
+  const fault = runtimeFault(parsed.data);
+  if (fault) throw new FileError(fault);
   try {
     if (input_schema) z.fromJSONSchema(input_schema);
   } catch (error) {

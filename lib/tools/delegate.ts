@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { Problem } from '@/lib/protocol/errors';
 import type { SkillVersion } from '@/lib/protocol/skill';
+import { SKILL_TOOL_PREFIX } from '@/lib/protocol/workflow';
 import { defineTool, type Tool } from './tool';
 
-const PREFIX = 'skill_';
-
 /** The skill that a tool name such as `skill_refund-request` stands for. */
-export const delegatedSkill = (tool: string) => (tool.startsWith(PREFIX) ? tool.slice(PREFIX.length) : null);
+export const delegatedSkill = (tool: string) =>
+  tool.startsWith(SKILL_TOOL_PREFIX) ? tool.slice(SKILL_TOOL_PREFIX.length) : null;
 
 /** What a skill accepts as `input`, or null when it takes a message. */
 export function inputSchemaOf({ manifest }: SkillVersion): z.ZodType | null {
@@ -20,7 +20,7 @@ export function inputSchemaOf({ manifest }: SkillVersion): z.ZodType | null {
 /** Another skill as a tool. The driver runs it as a child run, whose own calls come through the door again. */
 export const delegate = (skill: SkillVersion): Tool =>
   defineTool({
-    name: PREFIX + skill.name,
+    name: SKILL_TOOL_PREFIX + skill.name,
     description: [
       skill.description,
       ...skill.manifest.examples.slice(0, 20).map((example) => `Example: ${example.replace(/\s+/g, ' ')}`),

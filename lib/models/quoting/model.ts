@@ -2,6 +2,7 @@ import { declineTool, type Model, ModelError, type ModelReply, type Situation, t
 import { answerFromPassages } from './answer';
 import { readIntent } from './intent';
 import { OPEN_TICKET, reportCall, TICKET_STATUS, ticketIn } from './report';
+import { route } from './route';
 import { type Wording, wording } from './wording';
 
 type Reply = Pick<ModelReply, 'text' | 'calls' | 'finishReason'>;
@@ -37,6 +38,9 @@ export const quotingModel: Model = {
 };
 
 function replyTo(situation: Situation, tools: ToolSpec[]): Reply {
+  const routed = route(situation, tools);
+  if (routed) return call(routed, { message: situation.message });
+
   const words = wording[situation.language];
   const ended = situation.results.filter(
     ({ tool, status }) => status !== 'skipped' && tool !== 'search_kb' && tool !== 'get_article',

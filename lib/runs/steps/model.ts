@@ -6,6 +6,7 @@ import { type Judgement, judgeReply, validationFailed } from '@/lib/agent/reply'
 import { situationOf } from '@/lib/agent/situation';
 import { idWithin } from '@/lib/agent/state';
 import { createVerifier } from '@/lib/agent/validators/verifier';
+import { spendingOf } from '@/lib/models/spending';
 import { sha256 } from '@/lib/platform/digest';
 import { storable } from '@/lib/platform/text';
 import type { NewEvent, Usage } from '@/lib/protocol/events';
@@ -34,12 +35,11 @@ export async function requestFor(session: Session): Promise<ModelRequest & { sit
 function usageOf(model: Model, request: ModelRequest, reply: Omit<ModelReply, 'finishReason'>): Usage {
   const written = () =>
     reply.text + (reply.reasoning ?? '') + reply.calls.map((call) => call.name + call.arguments).join('');
-  const { inputTokens, outputTokens } = reply.usage ?? {
+  const usage = reply.usage ?? {
     inputTokens: tokensOfRequest(request),
     outputTokens: estimateTokens(written()),
   };
-  const cost = (inputTokens * (model.price?.input ?? 0) + outputTokens * (model.price?.output ?? 0)) / 1e6;
-  return { input_tokens: Math.round(inputTokens), output_tokens: Math.round(outputTokens), cost_usd: cost };
+  return spendingOf({ usage }, model);
 }
 
 /** One attempt, ended early by a change to the log, the model's timeout or the run's deadline. */
