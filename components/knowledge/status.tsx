@@ -19,9 +19,9 @@ export function ModeBadge() {
 /** Says when search is by keyword alone and why, or that passages are still being embedded. */
 export function ModeNotice() {
   const { data } = useKnowledgeStatus();
-  if (!data || (data.mode === 'hybrid' && data.pending === 0)) return null;
+  if (!data || (data.mode === 'hybrid' && data.pending === 0 && !data.reason)) return null;
   return (
-    <Notice title={data.mode === 'keyword' ? 'Search is by keyword only' : 'New passages are found by keyword for now'}>
+    <Notice title={data.mode === 'keyword' ? 'Search is by keyword only' : 'Search by meaning is not up to date'}>
       {data.reason} {data.pending > 0 && `${formatCount(data.pending, 'passage')} still to be indexed by meaning.`}
     </Notice>
   );

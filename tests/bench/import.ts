@@ -20,6 +20,11 @@ const quantile = (values, share) => Math.round(values.toSorted((a, b) => a - b)[
 const megabytes = (pid, field) =>
   Math.round(Number(readFileSync(`/proc/${pid}/status`, 'utf8').match(new RegExp(`${field}:\\s+(\\d+)`))[1]) / 1024);
 
+const cpuSeconds = (pid) => {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
+  return (Number(fields[11]) + Number(fields[12])) / 100;
+};
+
 /** Each copy differs a little, so that nothing is saved by its being the same. */
 function filesOf(copies) {
   const rows = Array.from({ length: copies }, (_, copy) =>
@@ -50,6 +55,7 @@ async function measure(copies) {
     const memoryBefore = megabytes(product.child.pid, 'VmRSS');
     let memory = memoryBefore;
     const sampler = setInterval(() => (memory = Math.max(memory, megabytes(product.child.pid, 'VmRSS'))), 50);
+    const cpuBefore = cpuSeconds(product.child.pid);
     let importing = true;
     const chatting = chatWhile(product, () => importing);
     const start = performance.now();
@@ -64,6 +70,7 @@ async function measure(copies) {
       size: `${copies}x`,
       articles: result.documents,
       'searchable after, s': Number(seconds.toFixed(1)),
+      'CPU with chat, s': Number((cpuSeconds(product.child.pid) - cpuBefore).toFixed(1)),
       'added memory, MB': memory - memoryBefore,
       'idle turn p50, ms': quantile(idle, 0.5),
       'turn meanwhile p50, ms': quantile(turns, 0.5),

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { importParts } from '@/db/schema/imports';
 import { importAll } from '@/lib/cli/import-files';
 import { createParser } from '@/lib/knowledge/import/parser';
@@ -102,6 +102,20 @@ describe('files', () => {
       'help/old.doc': 'failed',
     });
     expect(await vouch.runtime.db.$count(importParts)).toBe(0);
+  });
+
+  test('many small files each get their own result', async () => {
+    const notes = (word) =>
+      Object.fromEntries(
+        Array.from({ length: 60 }, (_, n) => [`notes/${n}.md`, n === 7 ? '' : `${n === 9 ? word : 'Note'} ${n}`]),
+      );
+    expect(await load(notes('Old'))).toMatchObject({
+      documents: 59,
+      created: 59,
+      error: 'notes/7.md: The file is empty.',
+    });
+    expect(await load({ 'notes.zip': zipOf(notes('New')) })).toMatchObject({ documents: 59, created: 0, updated: 1 });
+    expect(await article('notes/9.md')).toMatchObject({ markdown: 'New 9', source: 'notes/9.md' });
   });
 
   test('of two uploads of a file, the later wins', async () => {
@@ -250,6 +264,7 @@ test('an import goes on after the process is killed', { timeout: 90_000 }, async
     text: `Part ${n} fits model ${n}.`,
   }));
   const first = await startProduct({ database, pages: false });
+  onTestFinished(() => void first.child.kill('SIGKILL'));
   const id = await startImport(first.admin, { 'parts.zip': zipOf({ 'a.jsonl': jsonLines(rows), 'b.md': 'The end.' }) });
   const progress = async () => (await first.admin.get(`/api/knowledge/imports/${id}`)).body.documents;
   await expect.poll(progress, { interval: 10, timeout: 30_000 }).toBeGreaterThan(0);

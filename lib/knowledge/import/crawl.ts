@@ -4,7 +4,7 @@ import { importFiles, imports } from '@/db/schema/imports';
 import { sha256 } from '@/lib/platform/digest';
 import { importLimits } from '@/lib/protocol/api/imports';
 import type { FileRow, ImportContext, ImportRow } from './context';
-import { type FileResult, nextFile, saveArticles, settle, summarise } from './files';
+import { type FileResult, nextFiles, saveArticles, settle, summarise } from './files';
 import { droppedArticles, releaseArticles } from './origins';
 import { finishImport, getImport } from './results';
 import { createSiteReader, isSitemapAddress, pageAddress } from './site-reader';
@@ -55,7 +55,7 @@ export async function runCrawl(context: ImportContext, batch: ImportRow, stop: A
 
   const turnEnds = Date.now() + TURN_MS;
   while (Date.now() < turnEnds) {
-    const page = await nextFile(db, batch.id);
+    const [page] = await nextFiles(db, batch.id, 1);
     if (page) await settle(context, page, stop, () => visit(page));
     else if (await conclude(context, batch.id, origin)) return true;
   }

@@ -14,15 +14,14 @@ import { slices } from './slices';
 
 const MAX_ATTEMPTS = 4;
 const PROBLEMS_SHOWN = 10;
-const CHARACTERS_A_SLICE = 200_000;
+export const CHARACTERS_A_SLICE = 200_000;
 const CHARACTERS_OF_OVERHEAD = 1000;
 
 export type FileResult = Pick<FileRow, 'status'> & Partial<Pick<FileRow, 'message' | 'removed' | 'digest'>>;
 
-export async function nextFile(db: Db, importId: string): Promise<FileRow | undefined> {
+export function nextFiles(db: Db, importId: string, limit: number): Promise<FileRow[]> {
   const pending = and(eq(importFiles.importId, importId), eq(importFiles.status, 'pending'));
-  const [file] = await db.select().from(importFiles).where(pending).orderBy(asc(importFiles.id)).limit(1);
-  return file;
+  return db.select().from(importFiles).where(pending).orderBy(asc(importFiles.id)).limit(limit);
 }
 
 const update = (db: Db, file: FileRow, change: Partial<FileRow>) =>
@@ -73,27 +72,25 @@ interface Saving {
   url?: string;
 }
 
+export function storedForm(article: ParsedArticle, { batch, file, inherited, url }: Omit<Saving, 'articles'>) {
+  const { id, title, text: markdown } = article;
+  // Of the file and the person who imports it, either can keep an article internal.
+  const visibility =
+    batch.visibility === 'internal' ? 'internal' : (article.visibility ?? batch.visibility ?? inherited);
+  return { id, title, markdown, visibility, source: batch.sourceId ? batch.name : file.path, url };
+}
+
 /** Saves a file's articles in slices. After a crash it goes on from the last slice that was counted. */
 export async function saveArticles(context: ImportContext, saving: Saving, stop: AbortSignal): Promise<void> {
   const { db, store, bus } = context;
-  const { batch, file, articles, origin, inherited, url } = saving;
+  const { batch, file, articles, origin } = saving;
   const tally = { expected: articles.length, documents: file.documents, created: file.created, updated: file.updated };
   const weigh = (article: ParsedArticle) => article.text.length + CHARACTERS_OF_OVERHEAD;
   for (const slice of slices(articles.slice(file.documents), CHARACTERS_A_SLICE, weigh)) {
     stop.throwIfAborted();
     const ids = slice.map((article) => article.id);
     if (origin) await noteArticles(db, { origin, importId: batch.id }, file.path, ids);
-    const saved = await store.saveArticles(
-      slice.map(({ id, title, text, visibility }) => ({
-        id,
-        title,
-        markdown: text,
-        // Of the file and the person who imports it, either can keep an article internal.
-        visibility: batch.visibility === 'internal' ? 'internal' : (visibility ?? batch.visibility ?? inherited),
-        source: batch.sourceId ? batch.name : file.path,
-        url,
-      })),
-    );
+    const saved = await store.saveArticles(slice.map((article) => storedForm(article, saving)));
     tally.documents += slice.length;
     tally.created += saved.filter(({ change }) => change === 'created').length;
     tally.updated += saved.filter(({ change }) => change === 'updated').length;

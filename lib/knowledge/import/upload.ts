@@ -6,12 +6,13 @@ import { formatOf, importLimits, isHiddenPath } from '@/lib/protocol/api/imports
 import type { Visibility } from '@/lib/protocol/api/knowledge';
 import { Problem } from '@/lib/protocol/errors';
 import type { FileRow, ImportContext, ImportRow } from './context';
-import { type FileResult, nextFile, saveArticles, settle, summarise } from './files';
+import { type FileResult, nextFiles, saveArticles, settle, summarise } from './files';
 import { droppedArticles, isInternal, overlapsEarlier, releaseArticles } from './origins';
-import { idOfPath } from './parsed';
+import { idOfPath, type Parsed } from './parsed';
 import { readUpload, writeUpload } from './parts';
 import { finishImport } from './results';
 import { slices } from './slices';
+import { FILES_TOGETHER, importTogether } from './together';
 import { cleanPath, pathOfUpload, triage } from './triage';
 
 const ZIP_LIMITS = { maxEntries: importLimits.files, maxUnpackedBytes: importLimits.unpackedBytes };
@@ -38,6 +39,7 @@ export async function receiveUpload({ db }: ImportContext, id: string, files: Fi
 export async function runUpload(context: ImportContext, batch: ImportRow, stop: AbortSignal): Promise<void> {
   const { db } = context;
   let archive: { upload: number; entries: ZipEntry[] } | undefined;
+  let latest: { id: number; parsed: Promise<Parsed> } | undefined;
 
   async function entriesOf(upload: number): Promise<ZipEntry[]> {
     if (archive?.upload === upload) return archive.entries;
@@ -46,13 +48,23 @@ export async function runUpload(context: ImportContext, batch: ImportRow, stop: 
     return archive.entries;
   }
 
-  async function work(file: FileRow): Promise<FileResult> {
-    const format = formatOf(file.path);
-    if (!format || file.upload === null) throw new Error('A file that cannot be read was left pending.');
-    if (format === 'zip') return expand(context, file, await entriesOf(file.upload));
-    const entry = file.entry === null ? undefined : (await entriesOf(file.upload))[file.entry];
-    const bytes = await (entry ? entry.read() : readUpload(db, batch.id, file.upload));
-    const { articles, problems, origin } = await context.parser.parse({ path: file.path, format, bytes }, stop);
+  async function parse({ path, upload, entry }: FileRow): Promise<Parsed> {
+    const format = formatOf(path);
+    if (!format || format === 'zip' || upload === null) throw new Error('A file that cannot be read was left pending.');
+    const zipped = entry === null ? undefined : (await entriesOf(upload))[entry];
+    const bytes = await (zipped ? zipped.read() : readUpload(db, batch.id, upload));
+    return context.parser.parse({ path, format, bytes }, stop);
+  }
+
+  /** The file at which a group ends is wanted again at once, and is not read twice. */
+  function read(file: FileRow): Promise<Parsed> {
+    if (latest?.id !== file.id) latest = { id: file.id, parsed: parse(file) };
+    return latest.parsed;
+  }
+
+  async function importAlone(file: FileRow): Promise<FileResult> {
+    if (formatOf(file.path) === 'zip') return expand(context, file, await entriesOf(file.upload ?? 0));
+    const { articles, problems, origin } = await read(file);
     // A row that is added to an internal sheet is internal too.
     const inherited = origin && (await isInternal(db, origin)) ? 'internal' : undefined;
     await saveArticles(context, { batch, inherited, file, articles, origin }, stop);
@@ -61,9 +73,12 @@ export async function runUpload(context: ImportContext, batch: ImportRow, stop: 
   }
 
   while (true) {
-    const file = await nextFile(db, batch.id);
-    if (!file) return finishImport(context, batch.id);
-    await settle(context, file, stop, () => work(file));
+    stop.throwIfAborted();
+    const files = await nextFiles(db, batch.id, FILES_TOGETHER);
+    const [first] = files;
+    if (!first) return finishImport(context, batch.id);
+    if (!(await importTogether(context, batch, files, read)))
+      await settle(context, first, stop, () => importAlone(first));
   }
 }
 
