@@ -15,7 +15,7 @@ const ASKS = new RegExp(
     '怎|什么|如何|多[久少长]|几|哪|是否|吗|呢|查|了解|咨询|进度|状态|政策|流程',
   ].join('|'),
 );
-const REPORTS = /\b(?:got|received|was|were|had|already|\w{3,}[a-df-z]ed)\b|已|收到|过/;
+const REPORTS = /\b(?:got|received|was|were|had|been|already|(?:i|we|you)(?:'ve| have)? (?!need)\w+ed)\b|已|收到|过/;
 const SUPPOSES = /\b(?:if|unless|suppose|might|maybe)\b|如果|假如|要是|可能/;
 
 /** Words alone cannot tell "refund it" from "don't refund it" or "was it refunded?", so moods must agree too. */
@@ -27,26 +27,35 @@ function clausesOf(message: string) {
   const text = folded(message);
   // A condition holds for the whole message: "If it breaks, I want a refund."
   const condition = SUPPOSES.exec(text)?.[0] ?? '';
-  return text.split(CLAUSE_END).map((clause) => {
-    const terms = [...new Set(termsOf(clause.replace(CODE, ' ')))];
-    const ofKinds = (...kinds: TermKind[]) => terms.filter((term) => kinds.includes(kindOfTerm(term)));
-    return {
-      mood: moodOf(`${clause.trim()} ${condition}`),
-      negates: NEGATES.test(clause),
-      words: ofKinds('word', 'light', 'characters'),
-      /** The words that can name a subject, where "want" cannot. */
-      topics: ofKinds('word', 'characters'),
-      /** What a vocabulary is made of. Chinese pairs would differ with every change of order. */
-      units: ofKinds('word', 'light', 'character'),
-    };
-  });
+  return text
+    .split(CLAUSE_END)
+    .filter((clause) => clause.trim())
+    .map((clause) => {
+      const terms = [...new Set(termsOf(clause.replace(CODE, ' ')))];
+      const ofKinds = (...kinds: TermKind[]) => terms.filter((term) => kinds.includes(kindOfTerm(term)));
+      return {
+        mood: moodOf(`${clause.trim()} ${condition}`),
+        negates: NEGATES.test(clause),
+        words: ofKinds('word', 'light', 'characters'),
+        /** The words that can name a subject, where "want" cannot. */
+        topics: ofKinds('word', 'characters'),
+        /** What a vocabulary is made of. Chinese pairs would differ with every change of order. */
+        units: ofKinds('word', 'light', 'character'),
+      };
+    });
 }
 
 type Clause = ReturnType<typeof clausesOf>[number];
 
-/** The clauses of a specialist's description and examples, each with its words that the specialist uses most. */
+/**
+ * The clauses of a specialist's description and examples, each with its words that the specialist uses most.
+ * A description is not something that a customer says, so it takes the moods of the examples, or any if there are none.
+ */
 function examplesOf({ description }: ToolSpec) {
-  const clauses = description.split('\n').flatMap((line) => clausesOf(line.replace(/^Example: /, '')));
+  const [about = '', ...lines] = description.split('\nExample: ');
+  const said = lines.flatMap(clausesOf).map((clause) => ({ ...clause, moods: [clause.mood] }));
+  const moods = said.map(({ mood }) => mood);
+  const clauses = [...said, ...clausesOf(about).map((clause) => ({ ...clause, moods }))];
   const uses = (word: string) => clauses.filter(({ topics }) => topics.includes(word)).length;
   return clauses.map((clause) => {
     const most = Math.max(...clause.topics.map(uses));
@@ -61,7 +70,7 @@ function examplesOf({ description }: ToolSpec) {
 function scoreOf(clauses: Clause[], specialist: ToolSpec): number {
   const examples = examplesOf(specialist);
   const scores = clauses.map((clause) => {
-    const alike = examples.filter(({ mood }) => mood === clause.mood);
+    const alike = examples.filter(({ moods }) => moods.length === 0 || moods.includes(clause.mood));
     const isFamiliar = clause.units.every((unit) => alike.some(({ units }) => units.includes(unit)));
     const closeness = alike.map(({ words, keys }) => {
       const shared = words.filter((word) => clause.words.includes(word));
