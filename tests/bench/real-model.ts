@@ -25,8 +25,8 @@ const { runs, skills } = app.runtime;
 for (const [index, message] of QUESTIONS.entries()) {
   const principal = { kind: 'visitor' as const, id: `bench-${index}`, scopes: scopesOf.visitor };
   const published = await skills.resolve('customer-support', { principal, conversationId: 'bench' });
-  // A model on a CPU needs longer than the skill allows.
-  const budgets = { ...published.manifest.budgets, seconds: 1800, model_timeout_seconds: 600 };
+  // A model on a CPU needs longer than the skill allows, and gets one correction.
+  const budgets = { ...published.manifest.budgets, corrections: 1, seconds: 1800, model_timeout_seconds: 600 };
   const skill = { ...published, manifest: { ...published.manifest, budgets } };
   const { id } = await runs.start(principal, { skill, message });
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { correctionText, passageText, systemPrompt } from '@/lib/agent/prompt';
 import { numeralValue } from '@/lib/agent/validators/numerals';
 import { callOf, type Given, situationOf, verify } from '../support/situation';
 
@@ -49,6 +50,13 @@ replies('citations', english, [
   ['Returns are possible.', 'missing_citation'],
   ['Did you mean the 30-day window?', 'missing_citation'],
   ['Thanks for asking! Which item is it?'],
+]);
+
+replies('echoes of the prompt', english, [
+  [correctionText([{ code: 'missing_citation', sentence: '', message: 'You may cite [1].' }]), 'echoed_input'],
+  [passageText(situationOf(english).passages[0] as any, false), 'echoed_input'],
+  [systemPrompt({ instructions: '', references: [] } as any), 'echoed_input'],
+  ['<tool_call>{"name": "search_kb"}</tool_call> [1]', 'echoed_input'],
 ]);
 
 replies('figures', english, [

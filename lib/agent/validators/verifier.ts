@@ -1,6 +1,7 @@
 import type { CreateVerifier, Violation } from '../verifier';
 import { checkActions } from './actions';
 import { declines, isClaim, tellsOfSetback } from './claims';
+import { checkEcho } from './echoes';
 import { type Evidence, evidenceOf } from './evidence';
 import { factsIn } from './facts';
 import { citationsIn, createSentenceSplitter, wordsOf } from './sentences';
@@ -27,6 +28,9 @@ export const createVerifier: CreateVerifier = (situation) => {
     held += sentence;
     if (violations.length >= MAX_VIOLATIONS) return;
     const fail = (code: string, message: string) => violations.push({ code, sentence: sentence.trim(), message });
+
+    const echo = checkEcho(sentence, evidence);
+    if (echo) return void fail('echoed_input', echo);
 
     for (const number of citationsIn(sentence)) {
       if (evidence.citable.has(number)) cited.add(number);
@@ -75,7 +79,7 @@ export const createVerifier: CreateVerifier = (situation) => {
     finish() {
       check(splitter.rest());
       if (uncited !== undefined && cited.size === 0) {
-        const message = `An answer drawn from the passages must cite one. ${describeCitable(evidence)}`;
+        const message = `An answer drawn from the passages must cite one, with its number in brackets after the sentence. ${describeCitable(evidence)}`;
         violations.push({ code: 'missing_citation', sentence: uncited.trim(), message });
       }
       return { violations, rest: release(), cited: [...cited], declines: onlyDeclines() && violations.length === 0 };
