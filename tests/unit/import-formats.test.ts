@@ -60,6 +60,14 @@ describe('HTML', () => {
     );
   });
 
+  test('words and addresses come through without escapes', async () => {
+    const page =
+      '<p>退货<b>注意：</b>请看 <a href="https://example.com/?a=1&amp;b_c=2">R&amp;D [new] </a>, <s>9 </s>5*2';
+    expect((await articleOf('a.html', page)).text).toBe(
+      '退货注意：请看 [R&D [new] ](https://example.com/?a=1&b_c=2), ~~9~~ 5*2',
+    );
+  });
+
   test('a page that marks nothing still loses its menu', async () => {
     const text = 'Returns are free within thirty days, and we collect the parcel from your door. '.repeat(4);
     const menu = ['Home', 'Shop', 'Careers'].map((name) => `<a href="/${name}">${name}</a>`).join(' ');
@@ -144,7 +152,7 @@ describe('question sheets', () => {
     const { articles, problems } = await parse('faq.csv', sheet);
     expect(articles).toMatchObject([
       { title: 'TV: Reset?', visibility: undefined },
-      { title: 'Radio: Reset?', text: 'Hold **B**', visibility: 'internal' },
+      { title: 'Radio: Reset?', text: 'Hold B', visibility: 'internal' },
     ]);
     expect(problems).toEqual(['There is no answer in row 4.']);
   });

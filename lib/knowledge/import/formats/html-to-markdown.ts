@@ -11,6 +11,7 @@ const MAX_SPAN = 100;
 const BLOCKS = new Set(['p', 'div', 'li', 'ul', 'ol', 'br', 'tr', 'td', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6']);
 
 const drop: Handle = () => undefined;
+const unwrap: Handle = (state, node) => state.all(node);
 
 /** Text is written as it reads. Escapes such as `snake\_case` would end up in quotes and search terms. */
 const writing: Options = {
@@ -20,6 +21,12 @@ const writing: Options = {
   handlers: {
     text: (node, _parent, state) =>
       state.stack.includes('tableCell') ? node.value.replaceAll('|', '\\|') : node.value.replace(/^#(?=#* )/, '\\#'),
+    link: (node, _parent, state, info) => {
+      const url = node.url.replace(/[()| ]/g, (character: string) => `%${character.charCodeAt(0).toString(16)}`);
+      return `[${state.containerPhrasing(node, info)}](${url})`;
+    },
+    delete: (node, _parent, state, info) =>
+      state.containerPhrasing(node, info).replace(/\S(.*\S)?/s, (struck) => `~~${struck}~~`),
     break: (_node, _parent, state) => (state.stack.some((name) => /^(tableCell|heading)/.test(name)) ? ' ' : '\n'),
   },
 };
@@ -41,7 +48,8 @@ export function treeToMarkdown(tree: Nodes, base?: string): string {
         ? { type: 'text', value: label }
         : undefined;
     },
-    u: (state, node) => state.all(node),
+    // Markdown cannot put emphasis beside Chinese punctuation without turning the next character into an entity.
+    ...Object.fromEntries(['b', 'strong', 'i', 'em', 'u', 'mark'].map((tag) => [tag, unwrap])),
     iframe: drop,
     video: drop,
     audio: drop,
