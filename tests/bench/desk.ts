@@ -15,7 +15,7 @@ process.once('uncaughtException', (error) => {
 
 const seed = `
   insert into conversations (id, owner, channel, turns, created_at, updated_at)
-    select 'conv_' || lpad(n::text, 9, '0'), 'customer:' || n % ${runs / 100}, 'web', 2, at, at
+    select 'conv_' || lpad(n::text, 9, '0'), 'customer:' || n % ${Math.ceil(runs / 100)}, 'web', 2, at, at
     from generate_series(1, ${runs / 2}) n,
       lateral (select now() - interval '1 minute' - (1 - n / ${runs / 2}.0) * interval '${days} days' as at) moment;
   insert into runs (id, conversation_id, turn, owner, channel, skill, skill_version, status, kind, message, outcome,

@@ -35,7 +35,7 @@ const facts: Record<FigureName, string> = {
     select from ratings later where later.conversation_id = r.conversation_id and later.run_id > r.id
     and later.resolved is not null)`),
   assumed: ofRuns(`r.kind = 'answered'
-    and r.turn = (select turns from conversations where id = r.conversation_id)
+    and not exists (select from runs later where later.conversation_id = r.conversation_id and later.turn > r.turn)
     and not exists (select from handovers where conversation_id = r.conversation_id)
     and not exists (select from ratings where conversation_id = r.conversation_id and resolved)
     and not ${rated('(not helpful or not resolved)')}`),

@@ -10,7 +10,7 @@ import { figuresOf, refreshTallies } from './tallies';
 
 const LONGEST_PERIOD_DAYS = 90;
 /** A recount that takes longer than this carries on behind the answer, and is then spaced out. */
-const PATIENCE_MS = 120;
+const PATIENCE_MS = 100;
 const REST_FACTOR = 10;
 
 const isOf =
