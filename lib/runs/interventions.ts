@@ -6,13 +6,14 @@ import { apply, fold, type RunState } from '@/lib/agent/state';
 import { newId } from '@/lib/platform/ids';
 import type { Platform } from '@/lib/platform/platform';
 import { ownerOf } from '@/lib/policy/principals';
-import type { NewEvent } from '@/lib/protocol/events';
+import { isTerminal, type NewEvent } from '@/lib/protocol/events';
+import { delegatedSkill } from '@/lib/tools/delegate';
 import type { Dispatcher } from './dispatcher';
 import { stamp } from './journal';
 import type { Feed } from './log/feed';
 import { READ_UNFINISHED } from './log/statements';
 import type { Append, Appended, Store, StoredRun } from './log/store';
-import type { LogAccess } from './ports';
+import type { LogAccess, Observer } from './ports';
 
 /** Says what to append to one of a conversation's unfinished runs, given all of them. */
 export type Intervention = (state: RunState, unfinished: RunState[]) => NewEvent[];
@@ -39,7 +40,12 @@ export function cancelling(state: RunState): NewEvent[] {
 }
 
 /** Writes to runs from outside their driver. The driver's next write then finds that the log has moved. */
-export function createInterventions({ bus, database }: Platform, store: Store, feed: Feed, dispatcher: Dispatcher) {
+export function createInterventions(
+  { bus, database, log }: Platform,
+  store: Store,
+  feed: Feed,
+  dispatcher: Dispatcher,
+) {
   function announce(appends: Append[], results: Appended[]) {
     for (const [index, { run, state, events, wasDue }] of appends.entries()) {
       const { epoch, held, busy } = results[index] as Appended;
@@ -124,7 +130,21 @@ export function createInterventions({ bus, database }: Platform, store: Store, f
     },
   };
 
-  return { intervene, access };
+  /** A parent that ends without waiting for its child, as at a limit, takes the child and its approvals with it. */
+  const endOrphans: Observer = (run, events) => {
+    if (
+      !events.some((event) => event.type === 'tool.skipped' && delegatedSkill(event.tool)) ||
+      !events.some(isTerminal)
+    )
+      return;
+    const ending: Intervention = (state) =>
+      state.created.run_id.startsWith(`${run.id}_`) ? cancelEvents(state, 'cancelled') : [];
+    intervene(READ_UNFINISHED, run.conversationId, ending).catch((err) =>
+      log.warn({ err, run_id: run.id }, 'A child run was not ended'),
+    );
+  };
+
+  return { intervene, access, endOrphans };
 }
 
 export type Interventions = ReturnType<typeof createInterventions>;

@@ -60,7 +60,7 @@ export function createRuns(platform: Platform) {
 
     connect(connections: Connections) {
       projections.push(...connections.projections);
-      observers.push(...connections.observers);
+      observers.push(interventions.endOrphans, ...connections.observers);
       const { db, log } = platform;
       connected = { ...connections, db, log, approvalLifetimeMs: () => settings.get().expire_hours * HOUR_MS };
     },
