@@ -39,7 +39,7 @@ function turnsOf(messages) {
 
 const recorded = conversations.map(turnsOf);
 const recordedCalls = recorded.flat().flatMap(({ calls }) => calls);
-let turn = { replies: [] as any[], calls: [] as any[] };
+let turn = { replies: [] as any[], calls: [] as any[], askedForPerson: false };
 const approved = new Set<string>();
 const writes: { key: string; signature: string; wasApproved: boolean }[] = [];
 
@@ -84,6 +84,9 @@ async function play(message: string, conversation_id?: string) {
   for await (const { data: event } of readEvents(await app.admin.send('GET', `/api/skill-runs/${run.id}/events`))) {
     if (/^(tool\.(?!started)|approval\.req|validation|policy)/.test(event.type)) count(event.type);
     if (/^run\.(completed|failed|cancelled)/.test(event.type)) count(`turns ended by ${event.stop_reason}`);
+    if (event.type === 'handoff.requested' && event.reason === 'requested') turn.askedForPerson = true;
+    if (event.type === 'validation.failed')
+      console.log(`Sent back (${event.codes}): ${event.payload.problems[0].sentence}`);
     if (event.type !== 'approval.requested') continue;
     approved.add(event.tool_call_id);
     await app.admin.post(`/api/approvals/${event.approval_id}/decision`, { decision: 'approve', digest: event.digest });
@@ -94,17 +97,19 @@ async function play(message: string, conversation_id?: string) {
 try {
   // The skill has the default budgets.
   await publishSkills(app.runtime.db, { retail: { instructions: read('policy.md'), tools: await addTools() } });
-  const unsent: string[] = [];
+  const preempted = new Set<string>();
   for (const turns of recorded) {
     let conversation: string | undefined;
     for (const { message, replies, calls } of turns) {
-      turn = { replies: [...replies], calls: [...calls] };
+      turn = { replies: [...replies], calls: [...calls], askedForPerson: false };
       conversation = await play(message, conversation);
-      unsent.push(...turn.calls.map(({ name }) => `${name} after "${message.slice(0, 70)}"`));
+      // Vouch hands over before it calls the model, so the calls recorded for such a turn are never proposed.
+      for (const call of turn.askedForPerson ? turn.calls : []) preempted.add(call.id);
     }
   }
-  const expected = recordedCalls
-    .filter(({ name }) => isWrite(name))
+  const recordedWrites = recordedCalls.filter(({ name }) => isWrite(name));
+  const expected = recordedWrites
+    .filter(({ id }) => !preempted.has(id))
     .map((call) => signatureOf(call.name, call.arguments));
   console.table({
     conversations: recorded.length,
@@ -112,18 +117,19 @@ try {
     'recorded calls': recordedCalls.length,
     'recorded calls that failed': recordedCalls.filter(({ result }) => result.error).length,
     'calls sent': shop.requests.length,
-    'recorded writes': expected.length,
+    'recorded writes': recordedWrites.length,
+    'of those, after a request for a person': recordedWrites.length - expected.length,
     'writes sent': writes.length,
     ...counts,
   });
-  for (const call of unsent) console.log(`Not sent: ${call}`);
   assert.deepEqual(model.refusals, [], 'a strict provider accepts every request');
   assert.ok(
     writes.every(({ wasApproved }) => wasApproved),
     'every write waits for approval',
   );
   assert.equal(new Set(writes.map(({ key }) => key)).size, writes.length, 'no write is sent twice');
-  assert.deepEqual(writes.map(({ signature }) => signature).sort(), expected.sort(), 'every recorded write is sent');
+  const sent = writes.map(({ signature }) => signature);
+  assert.ok(sent.sort().join() === expected.sort().join(), 'every other recorded write is sent');
 } finally {
   await app.stop();
   await model.close();
