@@ -83,7 +83,7 @@ function Decision({ approval: { id, digest } }: { approval: Approval }) {
   });
   const params = { id };
   return (
-    <>
+    <div className="flex gap-2">
       <Dialog
         title="Reject this action?"
         description="Nothing is done, and the customer is told that it was not approved."
@@ -122,6 +122,6 @@ function Decision({ approval: { id, digest } }: { approval: Approval }) {
       >
         Approve
       </Button>
-    </>
+    </div>
   );
 }

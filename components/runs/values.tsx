@@ -11,5 +11,10 @@ export function Values({ value }: { value: unknown }): ReactNode {
     list ? `${Number(name) + 1}.` : name,
     <Values key={name} value={item} />,
   ]);
-  return <Facts className="gap-y-1" items={Object.fromEntries(items)} />;
+  // In a narrow place, such as beside a conversation, each value goes under its name.
+  return (
+    <div className="@container">
+      <Facts className="gap-y-1 @max-2xs:grid-cols-1" items={Object.fromEntries(items)} />
+    </div>
+  );
 }
