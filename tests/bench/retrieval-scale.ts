@@ -56,14 +56,23 @@ async function seconds(work) {
 
 async function timeSearches(knowledge) {
   const times: number[] = [];
+  const cpuTimes: number[] = [];
   const modes = new Set();
   for (const { question, history = [] } of sets.flatMap((set) => set.questions.filter((_, index) => index % 4 === 0))) {
     const started = performance.now();
+    const cpuBefore = process.cpuUsage();
     const { gate } = await knowledge.retrieve({ query: question, history, topK: 5, gate: 1, internal: false });
     times.push(performance.now() - started);
+    const { user, system } = process.cpuUsage(cpuBefore);
+    cpuTimes.push((user + system) / 1000);
     modes.add(gate.mode);
   }
-  return { modes: [...modes].join(), 'p50 ms': quantile(times, 0.5), 'p95 ms': quantile(times, 0.95) };
+  return {
+    modes: [...modes].join(),
+    'p50 ms': quantile(times, 0.5),
+    'p95 ms': quantile(times, 0.95),
+    'p95 CPU ms of this process': quantile(cpuTimes, 0.95),
+  };
 }
 
 function megabytes() {
