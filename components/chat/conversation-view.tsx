@@ -25,7 +25,7 @@ interface ConversationViewProps {
 export function ConversationView({ widget, initial, language, onWrite, onStaffReply }: ConversationViewProps) {
   const api = useChatApi();
   const words = useWording();
-  const conversation = useConversation(initial);
+  const conversation = useConversation(initial, widget.skill);
   const { transcript, unsent } = conversation;
   const empty = transcript.entries.length + unsent.length === 0;
   const { scroller, follow } = useFollowBottom(!empty);

@@ -1,12 +1,13 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { ApiError } from '@/components/api/request';
 import type { Transcript } from '@/lib/protocol/api/desk-chat';
+import type { DEFAULT_SKILL } from '@/lib/protocol/api/widget';
 import type { Language } from '@/lib/protocol/run';
 import { useChatApi } from './chat-api';
 import { acceptedTurn, isTurn, mergeEntries, type TurnEntry } from './entries';
 import { useStream } from './use-stream';
 
-const SKILL = 'customer-support';
+const FALLBACK_SKILL: typeof DEFAULT_SKILL = 'customer-support';
 const RETRY_MS = 3000;
 
 /** A message that the server has not accepted yet. Its key makes sending it again safe. */
@@ -29,7 +30,7 @@ const blank: Transcript = {
 const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 /** One conversation: its transcript, kept current, and the customer's ways to add to it. */
-export function useConversation(initial: Transcript | null) {
+export function useConversation(initial: Transcript | null, skill: string) {
   const api = useChatApi();
   const [transcript, setTranscript] = useState(initial ?? blank);
   const [unsent, setUnsent] = useState<Unsent[]>([]);
@@ -83,13 +84,20 @@ export function useConversation(initial: Transcript | null) {
   const mark = (key: string, error?: ApiError) =>
     setUnsent((all) => all.map((message) => (message.key === key ? { ...message, error } : message)));
 
+  function start({ key, text }: Unsent) {
+    const conversation_id = writes.current.conversationId || undefined;
+    const runWith = (name: string) =>
+      api.startRun({ headers: { 'idempotency-key': key }, body: { skill: name, message: text, conversation_id } });
+    return runWith(skill).catch((error: ApiError) => {
+      if (!error.final || skill === FALLBACK_SKILL) throw error;
+      return runWith(FALLBACK_SKILL);
+    });
+  }
+
   function deliver({ key, text }: Unsent) {
     mark(key);
     inTurn(async () => {
-      const run = await api.startRun({
-        headers: { 'idempotency-key': key },
-        body: { skill: SKILL, message: text, conversation_id: writes.current.conversationId || undefined },
-      });
+      const run = await start({ key, text });
       writes.current.conversationId = run.conversation_id;
       setTranscript((shown) => {
         const current = shown.id === run.conversation_id ? shown : { ...blank, id: run.conversation_id };

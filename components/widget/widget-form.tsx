@@ -11,6 +11,7 @@ import { Tabs } from '@/components/ui/tabs';
 import { saveWidgetSettings, type WidgetSettings } from '@/lib/protocol/api/widget';
 import type { Language } from '@/lib/protocol/run';
 import { Preview } from './preview';
+import { SkillField } from './skill-field';
 
 const languages = [
   { value: 'en', label: 'English' },
@@ -40,7 +41,7 @@ export function WidgetForm({ saved }: { saved: WidgetSettings }) {
     <>
       <Section
         title="Widget"
-        description="The chat on your own site. Its name, colour and greeting also apply to the chat page."
+        description="The chat on your own site. Its name, colour, skill and greeting also apply to the chat page."
       >
         <div className="grid items-start gap-4 md:grid-cols-[minmax(0,1fr)_23rem]">
           <Card>
@@ -63,6 +64,7 @@ export function WidgetForm({ saved }: { saved: WidgetSettings }) {
                   />
                 </Field>
               </div>
+              <SkillField value={draft.skill} onChange={(skill) => change({ skill })} />
               <Tabs label="Language" tabs={languages} value={language} onChange={setLanguage}>
                 <Field label="Greeting">
                   <Textarea

@@ -123,3 +123,26 @@ test('the page takes under 150 KB of compressed JavaScript, and does not shift',
   await expect(customer.getByRole('list', { name: 'Sources' })).toBeVisible();
   expect(await layoutShift()).toBe(0);
 });
+
+test("the operator's chosen skill answers while it is open, and the default one after that", async ({
+  customer,
+  product,
+}) => {
+  const setOpen = (open_to_visitors: boolean) => product.admin.patch('/api/skills/front-desk', { open_to_visitors });
+  async function skillThatRuns() {
+    const accepted = customer.waitForResponse((response) => response.status() === 202);
+    await say(customer, REFUNDS);
+    const { id } = await (await accepted).json();
+    return (await product.admin.get(`/api/skill-runs/${id}`)).body.skill;
+  }
+  await setOpen(true);
+  await product.admin.put('/api/settings/widget', { skill: 'front-desk' });
+  try {
+    await customer.goto('/');
+    expect(await skillThatRuns()).toBe('front-desk');
+    await setOpen(false);
+    expect(await skillThatRuns()).toBe('customer-support');
+  } finally {
+    await product.admin.put('/api/settings/widget', {});
+  }
+});

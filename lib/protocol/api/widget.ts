@@ -15,7 +15,11 @@ const welcome = z.object({
   questions: z.array(z.string().trim().min(1).max(200)).max(6).default([]),
 });
 
+export const DEFAULT_SKILL = 'customer-support';
+
 export const appearance = z.object({
+  /** The skill that answers. While it is closed to visitors, or gone, the default one does. */
+  skill: z.string().min(1).max(64).default(DEFAULT_SKILL),
   name: z.string().trim().max(60).default(''),
   colour: z
     .string()
