@@ -117,6 +117,23 @@ test('erasing a conversation leaves its marker in no table, and touches no other
   expect((await app.admin.delete('/api/conversations/none')).status).toBe(404);
 });
 
+test('a fact remembered from an erased conversation also leaves the logs of later ones', async () => {
+  const customer = await signedIn('forgetful');
+  const source = (await customer.ask('Can I return a teapot?')).conversation_id;
+  const later = await customer.ask('How long does shipping take?');
+  const payload = JSON.stringify({ memory: { summary: null, through_turn: 0, facts: ['Likes loganberry'] } });
+  await run(sql`insert into customer_facts (id, owner, text, conversation_id)
+    values ('fact', 'customer:forgetful', 'Likes loganberry', ${source})`);
+  await run(
+    sql`update events set payload = ${payload}::text::json where run_id = ${later.id} and type = 'turn.started'`,
+  );
+  expect(await tablesHolding('loganberry')).toEqual(['customer_facts', 'events']);
+
+  await app.admin.delete(`/api/conversations/${source}`);
+  expect(await tablesHolding('loganberry')).toEqual([]);
+  expect((await customer.get(`/api/skill-runs/${later.id}`)).body.outcome).toEqual(later.outcome);
+});
+
 test('erasing a customer covers all their conversations, and who they were', async () => {
   const customer = await signedIn('gooseberry-17');
   await plant(customer, 'gooseberry');

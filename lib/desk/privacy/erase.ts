@@ -5,11 +5,20 @@ import { newId } from '@/lib/platform/ids';
 import type { RunLog } from '../conversation';
 import { findLinks, findOwnedTables, isAmong, KEPT_TABLES, leadsTo } from './links';
 
+/** A run logs the facts that it was reminded of, so facts from these conversations have copies in the owner's others. */
+const clearRecalledFacts = (tx: Db, ids: string[]) =>
+  tx.execute(sql`update events set payload = jsonb_set(payload::jsonb, '{memory,facts}', '[]')::json
+    where run_id = any(array(
+      select runs.id from runs join conversations on conversations.id = runs.conversation_id
+      where conversations.owner in (select owner from customer_facts where ${isAmong('conversation_id', ids)})))
+    and type = 'turn.started' and json_array_length(payload -> 'memory' -> 'facts') > 0`);
+
 /** Erases conversations in the given transaction, and returns what to call once that has committed. */
 export async function eraseConversations(tx: Db, log: RunLog, ids: string[]): Promise<() => void> {
   // First, since it locks the conversations and ends their runs: nothing can be added behind what follows.
   const afterCommit = await log.erase(tx, ids);
 
+  await clearRecalledFacts(tx, ids);
   await tx.update(tickets).set({ subject: '', description: '' }).where(inArray(tickets.conversationId, ids));
   await tx.update(ratings).set({ comment: null }).where(inArray(ratings.conversationId, ids));
   await tx.update(handovers).set({ summary: '' }).where(inArray(handovers.conversationId, ids));
