@@ -53,21 +53,23 @@ function Header({ conversation, status, onBack, onClosed }: Props & { conversati
         <h2 className="truncate font-semibold">{customerName(owner, email)}</h2>
         {handover && <HandoverBadge handover={handover} />}
       </div>
-      {commands.c && (
-        <Button size="sm" icon={Hand} aria-keyshortcuts="C" loading={claim.pending} onClick={commands.c}>
-          {holder ? `Take from ${handover?.assignee_name}` : 'Claim'}
-        </Button>
-      )}
-      {open && (
-        <>
-          <Button size="sm" icon={Bot} aria-keyshortcuts="B" disabled={!closable} onClick={commands.b || undefined}>
-            Hand back
+      <div className="flex flex-wrap gap-2 empty:hidden">
+        {commands.c && (
+          <Button size="sm" icon={Hand} aria-keyshortcuts="C" loading={claim.pending} onClick={commands.c}>
+            {holder ? `Take from ${handover?.assignee_name}` : 'Claim'}
           </Button>
-          <Button size="sm" icon={Check} aria-keyshortcuts="E" disabled={!closable} onClick={commands.e || undefined}>
-            Resolve
-          </Button>
-        </>
-      )}
+        )}
+        {open && (
+          <>
+            <Button size="sm" icon={Bot} aria-keyshortcuts="B" disabled={!closable} onClick={commands.b || undefined}>
+              Hand back
+            </Button>
+            <Button size="sm" icon={Check} aria-keyshortcuts="E" disabled={!closable} onClick={commands.e || undefined}>
+              Resolve
+            </Button>
+          </>
+        )}
+      </div>
     </div>
   );
 }
