@@ -5,7 +5,7 @@ import { vector } from '@electric-sql/pglite-pgvector';
 import { drizzle } from 'drizzle-orm/pglite';
 import { migrate } from 'drizzle-orm/pglite/migrator';
 import { Logger, runMigrations } from 'graphile-worker';
-import { connectionOf, type Database, type DatabaseOptions, type Db } from './client';
+import { connectionOf, type Database, type DatabaseOptions, type Db, StartError } from './client';
 import { embeddedPool } from './embedded-pool';
 import { lockFolder } from './folder-lock';
 
@@ -32,6 +32,19 @@ function enableFsync(client: PGlite, folder: string) {
   };
 }
 
+/** After a panic, as when its log meets a full disk, PGlite spins for ever on the next query. A restart recovers. */
+function exitOnPanic(client: PGlite) {
+  const send = client.execProtocolStream.bind(client);
+  client.execProtocolStream = (...request) =>
+    send(...request).catch((error) => {
+      if (error?.severity !== 'PANIC') throw error;
+      console.error(
+        `The database stopped (${error.message}); nothing committed is lost, so fix that and start Vouch again.`,
+      );
+      process.exit(1);
+    });
+}
+
 export async function openEmbedded({ dataDir, migrationsFolder }: DatabaseOptions): Promise<Database> {
   const unlock = await lockFolder(dataDir);
   const folder = join(dataDir, 'postgres');
@@ -44,8 +57,13 @@ export async function openEmbedded({ dataDir, migrationsFolder }: DatabaseOption
       // A smaller sample keeps ANALYZE, which blocks the process, short.
       ...['-c', 'default_statistics_target=20'],
     ],
+  }).catch(() => {
+    throw new StartError(
+      `The database in ${dataDir} cannot be opened; check that its disk has room and can be written to.`,
+    );
   });
   enableFsync(client, folder);
+  exitOnPanic(client);
   const db = drizzle(client, { casing: 'snake_case' });
   const queue = { pgPool: embeddedPool(client), noPreparedStatements: true };
   await migrate(db, { migrationsFolder });
