@@ -7,11 +7,15 @@ import type { MessageEntry } from '@/lib/protocol/api/desk-chat';
 import { notFound, Problem } from '@/lib/protocol/errors';
 import type { Principal } from '@/lib/protocol/scopes';
 
-/** What the desk asks of the run log, inside its own transaction. A returned function is called after the commit. */
+/** What the desk does to the log, inside its own transaction. Each returns what to call once that has committed. */
 export interface RunLog {
+  /** Opens a conversation that has no run yet, and returns its id. */
   openConversation(tx: Db, principal: Principal): Promise<string>;
+  /** Locks the conversation and tells its unfinished runs: after this commit the agent says nothing more in it. */
   silence(tx: Db, conversationId: string): Promise<() => void>;
+  /** Hands the conversation back to the agent. */
   unsilence(tx: Db, conversationId: string): Promise<void>;
+  /** Ends their runs, and blanks their payloads, messages, outcomes, drafts and approvals. The envelopes stay. */
   erase(tx: Db, conversationIds: string[]): Promise<() => void>;
 }
 

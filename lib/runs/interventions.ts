@@ -3,6 +3,7 @@ import type { Db } from '@/db/client';
 import { approvals, conversations, drafts, events, runs } from '@/db/schema/runs';
 import { cancelEvents } from '@/lib/agent/endings';
 import { apply, fold, type RunState } from '@/lib/agent/state';
+import type { RunLog } from '@/lib/desk/conversation';
 import { newId } from '@/lib/platform/ids';
 import type { Platform } from '@/lib/platform/platform';
 import { ownerOf } from '@/lib/policy/principals';
@@ -13,7 +14,7 @@ import { stamp } from './journal';
 import type { Feed } from './log/feed';
 import { READ_UNFINISHED } from './log/statements';
 import type { Append, Appended, Store, StoredRun } from './log/store';
-import type { LogAccess, Observer } from './ports';
+import type { Observer } from './ports';
 
 /** Says what to append to one of a conversation's unfinished runs, given all of them. */
 export type Intervention = (state: RunState, unfinished: RunState[]) => NewEvent[];
@@ -84,7 +85,7 @@ export function createInterventions(
   const setSilenced = (tx: Db, id: string, silenced: boolean) =>
     tx.update(conversations).set({ silenced }).where(eq(conversations.id, id));
 
-  const access: LogAccess = {
+  const access: RunLog = {
     async openConversation(tx, principal) {
       const id = newId('con');
       await tx

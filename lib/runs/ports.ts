@@ -73,15 +73,3 @@ export interface Toolbox {
 
 /** Told about events once they have committed, on the instance that appended them. It must not throw. */
 export type Observer = (run: RunIdentity, events: RunEvent[]) => void;
-
-/** What the desk does to the log, inside its own transaction. Each returns what to call once that has committed. */
-export interface LogAccess {
-  /** Opens a conversation that has no run yet, and returns its id. */
-  openConversation(tx: Db, principal: Principal): Promise<string>;
-  /** Locks the conversation and tells its unfinished runs: after this commit the agent says nothing more in it. */
-  silence(tx: Db, conversationId: string): Promise<() => void>;
-  /** Hands the conversation back to the agent. */
-  unsilence(tx: Db, conversationId: string): Promise<void>;
-  /** Ends their runs, and blanks their payloads, messages, outcomes, drafts and approvals. The envelopes stay. */
-  erase(tx: Db, conversationIds: string[]): Promise<() => void>;
-}

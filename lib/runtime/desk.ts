@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { createChat } from '@/lib/desk/chat';
+import type { RunLog } from '@/lib/desk/conversation';
 import { detectHandover } from '@/lib/desk/detection/detect';
 import { createHours } from '@/lib/desk/hours';
 import { createInbox } from '@/lib/desk/inbox';
@@ -11,10 +12,9 @@ import { createProjections } from '@/lib/desk/projections';
 import { createQueue } from '@/lib/desk/queue';
 import { createTickets } from '@/lib/desk/tickets';
 import type { Platform } from '@/lib/platform/platform';
-import type { Desk, LogAccess, Observer } from '@/lib/runs/ports';
-import type { Runtime } from './runtime';
+import type { Desk, Observer } from '@/lib/runs/ports';
 
-export async function wireDesk(platform: Platform, { runs: log }: Pick<Runtime, 'models'> & { runs: LogAccess }) {
+export async function wireDesk(platform: Platform, { runs: log }: { runs: RunLog }) {
   const { bus, preferences } = platform;
   const hours = createHours(platform);
   const destinations = createDestinations(platform);

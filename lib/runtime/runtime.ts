@@ -63,7 +63,7 @@ async function wire(
   const knowledge = await wireKnowledge(platform, { models });
   const skills = await wireSkills(platform, { knowledge });
   const runs = createRuns(platform);
-  const desk = await wireDesk(platform, { models, runs: runs.logAccess });
+  const desk = await wireDesk(platform, { runs: runs.logAccess });
   const memory = await wireMemory(platform, { models, auth });
   const review = await wireReview(platform, { models, auth });
 
