@@ -1,6 +1,7 @@
 import { and, eq } from 'drizzle-orm';
 import type { Database } from '@/db/client';
 import { skillVersions } from '@/db/schema/skills';
+import { createBatcher } from '@/lib/platform/batcher';
 import { sha256 } from '@/lib/platform/digest';
 import { isPublic } from '@/lib/policy/principals';
 import { notFound, Problem } from '@/lib/protocol/errors';
@@ -16,7 +17,11 @@ export const isVersion = (name: string, version: string) =>
 export const bucketOf = (conversationId: string, version: string) =>
   Number.parseInt(sha256(`${version}:${conversationId}`).slice(0, 8), 16) % 100;
 
+const POINTERS = `select name, published, canary, canary_share, open_to_visitors from skills
+  where name = any(array(select json_array_elements_text($1::text::json)))`;
+
 interface Pointer {
+  name: string;
   published: string | null;
   canary: string | null;
   canary_share: number;
@@ -27,6 +32,11 @@ interface Pointer {
 export function createServing(database: Database, sampleActive: SampleActive) {
   const { db } = database;
   const cache = new Map<string, SkillVersion>();
+  // Runs that start together share a read, and it begins after each of them was asked for, so it is never stale.
+  const readPointer = createBatcher(async (names: string[]) => {
+    const pointers = await database.query<Pointer>(POINTERS, [JSON.stringify([...new Set(names)])]);
+    return names.map((name) => pointers.find((pointer) => pointer.name === name));
+  });
 
   async function version(name: string, wanted: string): Promise<SkillVersion> {
     const key = `${name}/${wanted}`;
@@ -51,10 +61,7 @@ export function createServing(database: Database, sampleActive: SampleActive) {
       name: string,
       request: { principal: Principal; conversationId: string; delegated?: boolean },
     ): Promise<SkillVersion> {
-      const [pointer] = await database.query<Pointer>(
-        'select published, canary, canary_share, open_to_visitors from skills where name = $1',
-        [name],
-      );
+      const pointer = await readPointer(name);
       if (!pointer) throw notFound('skill');
       const { published, canary } = pointer;
       if (isPublic(request.principal) && !request.delegated && !pointer.open_to_visitors) {

@@ -1,10 +1,10 @@
 import type { Database, Db } from '@/db/client';
 import type { RunState } from '@/lib/agent/state';
+import { createBatcher } from '@/lib/platform/batcher';
 import { storableJson } from '@/lib/platform/text';
 import type { RunEvent } from '@/lib/protocol/events';
 import type { Channel } from '@/lib/protocol/run';
 import type { Projection, RunIdentity } from '../ports';
-import { createBatcher } from './batcher';
 import { closedApprovals, eventRow, eventsFrom, requestedApprovals, runRow, type StoredEvent } from './rows';
 import { APPEND, APPEND_WITH_APPROVALS, CREATE_RUNS, READ_CONVERSATION } from './statements';
 
@@ -111,7 +111,7 @@ export function createStore(database: Database, projections: Projection[], holde
   const projectionsOf = (event: RunEvent) =>
     projections.filter(({ on, active }) => on.includes(event.type) && active?.() !== false);
   const byConversation = ({ run }: { run: RunIdentity }) => run.conversationId;
-  const appendGrouped = createBatcher<Append, Appended | undefined>(byConversation, writeAppends);
+  const appendGrouped = createBatcher<Append, Appended | undefined>(writeAppends, byConversation);
 
   /** Appends in the given transaction, and throws when a log has moved. */
   async function appendIn(tx: Db, appends: Append[]): Promise<Appended[]> {
@@ -159,7 +159,7 @@ export function createStore(database: Database, projections: Projection[], holde
     appendIn,
     transact,
     /** Undefined when the conversation is not the caller's. */
-    create: createBatcher(byConversation, writeCreations),
+    create: createBatcher(writeCreations, byConversation),
 
     /** Appends to runs of one conversation, all or nothing. Null when a log had moved. */
     async append(first: Append, ...more: Append[]): Promise<Appended[] | null> {

@@ -1,5 +1,5 @@
 const MAX_BATCH = 200;
-// A batch that waits for somebody's row lock must not hold up every other run.
+// A batch that waits for somebody's row lock must not hold up the others.
 const OVERTAKE_MS = 25;
 
 interface Waiting<Item, Result> {
@@ -9,12 +9,12 @@ interface Waiting<Item, Result> {
 }
 
 /**
- * Group commit: items that arrive while one statement is in flight share the next. `write` returns one result for
+ * Items that arrive while one statement is in flight share the next. `write` returns one result for
  * each item. Items with the same key never share a batch, and a batch that fails is tried again item by item.
  */
 export function createBatcher<Item, Result>(
-  keyOf: (item: Item) => string,
   write: (items: Item[]) => Promise<Result[]>,
+  keyOf?: (item: Item) => string,
 ) {
   let queue: Waiting<Item, Result>[] = [];
   let inFlight = 0;
@@ -33,9 +33,9 @@ export function createBatcher<Item, Result>(
   async function flush() {
     clearTimeout(timer);
     timer = undefined;
-    const batch = new Map<string, Waiting<Item, Result>>();
+    const batch = new Map<unknown, Waiting<Item, Result>>();
     queue = queue.filter((waiting) => {
-      const key = keyOf(waiting.item);
+      const key = keyOf?.(waiting.item) ?? waiting;
       if (batch.has(key) || batch.size >= MAX_BATCH) return true;
       batch.set(key, waiting);
       return false;
