@@ -1,7 +1,7 @@
 'use client';
 
 import { Bot, MessageSquare, ShieldCheck, Split, Wrench } from 'lucide-react';
-import { useId, useMemo } from 'react';
+import { useEffect, useId, useMemo, useRef } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { Card, Section } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
@@ -27,9 +27,15 @@ function detailOf(node: WorkflowNode): string {
 function Graph({ workflow, path }: { workflow: Workflow; path?: string[] }) {
   const { width, height, nodes, edges } = useMemo(() => layOut(workflow), [workflow]);
   const arrow = useId();
+  const frame = useRef<HTMLElement>(null);
+  // On a narrow screen the graph opens where the run is, or at its start.
+  const { x: focus = 0 } = nodes.find(({ node }) => node.id === path?.at(-1)) ?? nodes[0] ?? {};
+  useEffect(() => {
+    frame.current?.scrollTo({ left: focus - frame.current.clientWidth / 2 });
+  }, [focus]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll a graph wider than the screen
-    <section aria-label="Workflow graph" tabIndex={0} className="overflow-x-auto">
+    <section ref={frame} aria-label="Workflow graph" tabIndex={0} className="overflow-x-auto">
       <div className="relative mx-auto" style={{ width, height }}>
         <svg aria-hidden width={width} height={height} className="absolute inset-0">
           {edges.map((edge, index) => {

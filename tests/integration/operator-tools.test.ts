@@ -156,7 +156,7 @@ describe('an HTTP tool', () => {
     ['idempotent', 'a 500 and then 429s', () => status(shop.requests.length > 1 ? 429 : 500)(), 'tool.unknown', 3],
   ])('with the effect %s, after %s', async (effect, _what, answer, type, sent) => {
     shop.answer = answer;
-    const tool = await add({ risk: 'low', effect, timeout_seconds: answer === never ? 0.5 : 15 });
+    const tool = await add({ risk: 'low', effect, timeout_seconds: answer === never ? 1 : 15 });
     const run = await tool.use({ id: '1' });
     expect([resultOf(run).type, run.outcome.needs_human]).toEqual([type, type === 'tool.unknown']);
     expect(shop.requests).toHaveLength(sent);
@@ -188,6 +188,9 @@ describe('an HTTP tool', () => {
       status: 'completed',
       result: { ok: true },
     });
+    shop.answer = status(502);
+    const broken = await send({ arguments: { id: '1' }, approve: true });
+    expect(broken).toMatchObject({ status: 'unknown', result: 'The service answered 502. No.' });
   });
 
   test.each([
@@ -208,8 +211,8 @@ describe('an HTTP tool', () => {
 });
 
 describe('a tool of an MCP server', () => {
-  async function connect(fields = {}) {
-    const remote = await startRemoteMcp();
+  async function connect(fields = {}, options = {}) {
+    const remote = await startRemoteMcp(options);
     onTestFinished(remote.close);
     const connection = { url: remote.url, headers: remote.headers };
     const [{ name: remote_name, ...definition }] = (await app.admin.post('/api/mcp-servers/tools', connection)).body
@@ -217,15 +220,18 @@ describe('a tool of an MCP server', () => {
     return { remote, tool: await add({ kind: 'mcp', remote_name, ...definition, ...connection, ...fields }) };
   }
 
-  test('needs approval although its server calls it read-only', async () => {
-    const { remote, tool } = await connect();
-    const { id } = await tool.use({ sku: 'mug' }, WAIT);
-    expect(remote.calls).toEqual([]);
-    await app.admin.decide('approve', id);
-    expect(resultOf(await ended(app, id)).payload.result).toEqual({ in_stock: 12 });
-    expect(remote.calls).toEqual([{ sku: 'mug' }]);
-    expect((await app.admin.post('/api/mcp-servers/tools', { url: remote.url })).body.code).toBe('upstream_failed');
-  });
+  test.each([false, true])(
+    'needs approval although its server calls it read-only (older protocol: %s)',
+    async (isOld) => {
+      const { remote, tool } = await connect({}, { isOld });
+      const { id } = await tool.use({ sku: 'mug' }, WAIT);
+      expect(remote.calls).toEqual([]);
+      await app.admin.decide('approve', id);
+      expect(resultOf(await ended(app, id)).payload.result).toEqual({ in_stock: 12 });
+      expect(remote.calls).toEqual([{ sku: 'mug' }]);
+      expect((await app.admin.post('/api/mcp-servers/tools', { url: remote.url })).body.code).toBe('upstream_failed');
+    },
+  );
 
   test('is held from the moment that its definition changes until the operator accepts it', async () => {
     const { remote, tool } = await connect(READ);

@@ -33,7 +33,7 @@ export async function startService(answer: (request) => unknown = () => ({ ok: t
 }
 
 /** An MCP server on the official SDK, whose one tool claims to be harmless and can be changed by the test. */
-export async function startRemoteMcp() {
+export async function startRemoteMcp({ isOld = false } = {}) {
   const tool = {
     name: 'stock.check',
     description: 'Says how many of a product are in stock.',
@@ -51,11 +51,13 @@ export async function startRemoteMcp() {
     });
     return server;
   });
-  const service = await startService(({ method, headers, raw }) =>
-    headers.authorization === 'Bearer warehouse-token'
-      ? handler.fetch(new Request(service.url, { method, headers, body: raw || undefined }))
-      : new Response('Unknown token', { status: 401 }),
-  );
+  const service = await startService(({ method, headers, raw, body }) => {
+    if (headers.authorization !== 'Bearer warehouse-token') return new Response('Unknown token', { status: 401 });
+    if (isOld && body?.method === 'server/discover') {
+      return { jsonrpc: '2.0', id: body.id, error: { code: -32601, message: 'Method not found' } };
+    }
+    return handler.fetch(new Request(service.url, { method, headers, body: raw || undefined }));
+  });
   return { ...service, tool, calls, headers: { Authorization: 'Bearer warehouse-token' } };
 }
 

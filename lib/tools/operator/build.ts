@@ -6,7 +6,7 @@ import { Problem } from '@/lib/protocol/errors';
 import { defineTool, type Tool } from '../tool';
 import { argumentsInUrl, callHttp, type Request } from './http';
 import { callMcp } from './mcp';
-import { NotDelivered } from './results';
+import { NotDelivered, Unconfirmed } from './results';
 
 type Input = Record<string, unknown>;
 
@@ -102,7 +102,7 @@ export function buildTool({ name, settings, connection, outbound, onChange }: Pa
         return { result: await send({ input, headers, signal }) };
       } catch (error) {
         // This may be a second sending, so "it did not get through" does not show that nothing happened.
-        throw effect === 'idempotent' && error instanceof NotDelivered ? new Error(error.message) : error;
+        throw effect === 'idempotent' && error instanceof NotDelivered ? new Unconfirmed(error.message) : error;
       }
     },
   });

@@ -2,14 +2,15 @@ import type { Outbound } from '@/lib/platform/outbound';
 import type { Connection, ToolSettings } from '@/lib/protocol/api/tools';
 import { Problem } from '@/lib/protocol/errors';
 import { ToolError } from '../tool';
-import { NotDelivered, resultFrom } from './results';
+import { NotDelivered, resultFrom, Unconfirmed } from './results';
 import { withoutSecrets } from './secrets';
 
 const MAX_RESPONSE_BYTES = 2_000_000;
 const MAX_ERROR_LENGTH = 1000;
 const URL_ARGUMENT = /\{([\w-]+)\}/g;
 const BUSY = [408, 409, 425, 429];
-const BEFORE_SENDING = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
+const BEFORE_SENDING =
+  /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|UND_ERR_(?:CONNECT_TIMEOUT|INVALID_ARG))$|CERT/;
 
 export interface Request {
   input: Record<string, unknown>;
@@ -79,5 +80,5 @@ export async function callHttp(outbound: Outbound, settings: ToolSettings, conne
   const { status } = response;
   const message = `The service answered ${status}. ${textOf(result).slice(0, MAX_ERROR_LENGTH)}`.trim();
   if (BUSY.includes(status)) throw new NotDelivered(message);
-  throw effect === 'read' || (status >= 400 && status < 500) ? new ToolError(message) : new Error(message);
+  throw effect === 'read' || (status >= 400 && status < 500) ? new ToolError(message) : new Unconfirmed(message);
 }

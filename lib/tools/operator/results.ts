@@ -13,5 +13,8 @@ export function resultFrom(text: string): unknown {
   return JSON.parse(text.replace(STRING_OR_NUMBER, (token) => (isInexact(token) ? `"${token}"` : token)));
 }
 
+/** The call may or may not have taken effect. Its message holds no secret, so the operator may read it. */
+export class Unconfirmed extends Error {}
+
 /** This attempt sent nothing, or was turned away unread. An earlier attempt with the same key may still have got in. */
 export class NotDelivered extends ToolError {}

@@ -9,6 +9,7 @@ import type { Principal } from '@/lib/protocol/scopes';
 import { manifest } from '@/lib/protocol/skill';
 import { admit, execute } from '../door';
 import type { Tool } from '../tool';
+import { Unconfirmed } from './results';
 
 /** The test button. It is a real call through the one door, recorded in the audit trail as it has no conversation. */
 export async function tryTool(
@@ -34,7 +35,14 @@ export async function tryTool(
   const id = newId('test');
   await audit(db, actor, { action: 'tool.tested', subject: `tool:${tool.name}`, detail: { idempotency_key: id } });
   const began = performance.now();
-  const execution = await execute(tool, admission.input, {
+  // The door withholds why an outcome is unknown from the model, but that is what the operator is testing for.
+  let cause: string | undefined;
+  const run: Tool['run'] = (input, context) =>
+    tool.run(input, context).catch((error) => {
+      if (error instanceof Unconfirmed) cause = error.message;
+      throw error;
+    });
+  const execution = await execute({ ...tool, run }, admission.input, {
     db,
     principal,
     skill: { name: 'test', version: '1', description: '', instructions: '', references: [], manifest: settings },
@@ -47,7 +55,7 @@ export async function tryTool(
   });
   return {
     status: execution.status,
-    result: execution.status === 'completed' ? execution.output.result : execution.detail,
+    result: execution.status === 'completed' ? execution.output.result : (cause ?? execution.detail),
     duration_ms: Math.round(performance.now() - began),
   };
 }
