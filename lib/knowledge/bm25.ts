@@ -13,6 +13,8 @@ const ARTICLE_SHARE = 0.35;
  * with hardly any words. It can so decide between matches, and cannot outweigh a clear change of topic.
  */
 const HISTORY_LIMIT = { share: 0.6, floor: 4 };
+/** Terms are scored rarest first, until this many postings are. It bounds the time in a very large knowledge base. */
+const POSTINGS_SCORED = 200_000;
 
 export const rarity = (holders: number, total: number) => Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
 
@@ -21,7 +23,7 @@ const saturate = (count: number, relativeLength: number, k: number) =>
 
 /** A query's term with the postings that it found. */
 export interface FoundTerm extends QueryTerm {
-  postings: number[];
+  postings: Int32Array;
 }
 
 export interface KeywordMatch {
@@ -44,50 +46,68 @@ export function matchKeywords(index: KeywordIndex, query: QueryTerm[], reader: R
 
 function highest(scores: Float32Array): number {
   let best = 0;
-  for (let slot = 0; slot < scores.length; slot++) best = Math.max(best, scores[slot] ?? 0);
+  for (let slot = 0; slot < scores.length; slot++) if ((scores[slot] ?? 0) > best) best = scores[slot] ?? 0;
   return best;
 }
 
 function scoreChunks(index: KeywordIndex, terms: FoundTerm[], weightOf: (term: QueryTerm) => number): Float32Array {
-  const { words, articleAt } = index;
-  const scores = new Float32Array(words.length);
+  const scores = new Float32Array(index.chunkIds.length);
   /** At the slot of each article's first chunk. */
-  const articleScores = new Float32Array(words.length);
-  const chunkLength = index.totalWords / index.slots.size || 1;
-  const articleLength = index.totalWords / index.articles.size || 1;
+  const articleScores = new Float32Array(scores.length);
 
-  for (const term of terms) {
+  let budget = POSTINGS_SCORED;
+  for (const term of terms.toSorted((a, b) => a.postings.length - b.postings.length)) {
     const weight = weightOf(term) * WEIGHT[term.kind];
-    if (weight === 0) continue;
-    const chunkWeight = weight * rarity(term.postings.length, index.slots.size);
-    const holders: IndexedArticle[] = [];
-    const counts: number[] = [];
-    let end = 0;
-    for (const entry of term.postings) {
-      const slot = slotOf(entry);
-      const relativeLength = (words[slot] ?? 0) / chunkLength;
-      scores[slot] = (scores[slot] ?? 0) + chunkWeight * saturate(countOf(entry), relativeLength, SATURATION.chunk);
-      const article = slot >= end && articleAt[slot];
-      if (article) {
-        end = article.end;
-        holders.push(article);
-        counts.push(0);
-      }
-      counts[counts.length - 1] = (counts[counts.length - 1] ?? 0) + countOf(entry);
-    }
-    const articleWeight = weight * rarity(holders.length, index.articles.size);
-    holders.forEach(({ first, words }, at) => {
-      const gain = articleWeight * saturate(counts[at] ?? 0, words / articleLength, SATURATION.article);
-      articleScores[first] = (articleScores[first] ?? 0) + gain;
-    });
+    if (weight === 0 || term.postings.length === 0) continue;
+    addToChunks(index, term.postings, weight, scores);
+    addToArticles(index, term.postings, weight, articleScores);
+    budget -= term.postings.length;
+    if (budget <= 0) break;
   }
+  blend(scores, articleScores, index.articleFirst);
+  return scores;
+}
 
+function addToChunks(
+  { words, totalWords, slots }: KeywordIndex,
+  postings: Int32Array,
+  weight: number,
+  scores: Float32Array,
+) {
+  const gain = weight * rarity(postings.length, slots.size);
+  const usualLength = totalWords / slots.size || 1;
+  for (let at = 0; at < postings.length; at++) {
+    const entry = postings[at] ?? 0;
+    const slot = slotOf(entry);
+    scores[slot] =
+      (scores[slot] ?? 0) + gain * saturate(countOf(entry), (words[slot] ?? 0) / usualLength, SATURATION.chunk);
+  }
+}
+
+function addToArticles(index: KeywordIndex, postings: Int32Array, weight: number, scores: Float32Array) {
+  const { articleFirst, articleWords, totalWords, articles } = index;
+  const articleOf = (at: number) => (at < postings.length ? (articleFirst[slotOf(postings[at] ?? 0)] ?? 0) : -1);
+  let holders = 0;
+  for (let at = 0; at < postings.length; at++) if (articleOf(at) !== articleOf(at + 1)) holders++;
+
+  const gain = weight * rarity(holders, articles.size);
+  const usualLength = totalWords / articles.size || 1;
+  let count = 0;
+  for (let at = 0; at < postings.length; at++) {
+    count += countOf(postings[at] ?? 0);
+    const first = articleOf(at);
+    if (first === articleOf(at + 1)) continue;
+    scores[first] =
+      (scores[first] ?? 0) + gain * saturate(count, (articleWords[first] ?? 0) / usualLength, SATURATION.article);
+    count = 0;
+  }
+}
+
+function blend(scores: Float32Array, articleScores: Float32Array, articleFirst: Int32Array) {
   for (let slot = 0; slot < scores.length; slot++) {
     const own = scores[slot];
-    if (own)
-      scores[slot] = (1 - ARTICLE_SHARE) * own + ARTICLE_SHARE * (articleScores[articleAt[slot]?.first ?? 0] ?? 0);
+    if (own) scores[slot] = (1 - ARTICLE_SHARE) * own + ARTICLE_SHARE * (articleScores[articleFirst[slot] ?? 0] ?? 0);
   }
-  return scores;
 }
 
 /** The slots of the best few chunks of each of the best articles, best first. */
@@ -95,12 +115,15 @@ export function bestSlots(index: KeywordIndex, scores: Float32Array, articles: n
   const scoreAt = (slot: number) => scores[slot] ?? 0;
   const byScore = (a: number, b: number) => scoreAt(b) - scoreAt(a) || a - b;
   const leaders: { article: IndexedArticle; score: number }[] = [];
-  for (let article = index.articleAt[0]; article; article = index.articleAt[article.end]) {
-    let score = 0;
-    for (let slot = article.first; slot < article.end; slot++) score = Math.max(score, scoreAt(slot));
-    if (score <= (leaders[articles - 1]?.score ?? 0)) continue;
+  let lowest = 0;
+  for (let slot = 0; slot < scores.length; slot++) {
+    const article = (scores[slot] ?? 0) > lowest && index.articleAt[slot];
+    if (!article) continue;
+    const score = highest(scores.subarray(slot, article.end));
     leaders.splice(leaders.findLastIndex((leader) => leader.score >= score) + 1, 0, { article, score });
     leaders.length = Math.min(leaders.length, articles);
+    lowest = leaders[articles - 1]?.score ?? 0;
+    slot = article.end - 1;
   }
   return leaders
     .flatMap(({ article: { first, end } }) =>

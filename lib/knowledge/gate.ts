@@ -44,13 +44,16 @@ export function keywordEvidence(index: KeywordIndex, terms: FoundTerm[], slot: n
 }
 
 /** From 0, for a term that these slots lack, towards 1 for one that they repeat. */
-function presence(postings: number[], first: number, end: number): number {
-  let count = 0;
-  for (const entry of postings) {
-    const slot = slotOf(entry);
-    if (slot >= end) break;
-    if (slot >= first) count += countOf(entry);
+function presence(postings: Int32Array, first: number, end: number): number {
+  const slotAt = (at: number) => slotOf(postings[at] ?? 0);
+  let at = 0;
+  for (let beyond = postings.length; at < beyond; ) {
+    const middle = (at + beyond) >> 1;
+    if (slotAt(middle) < first) at = middle + 1;
+    else beyond = middle;
   }
+  let count = 0;
+  for (; at < postings.length && slotAt(at) < end; at++) count += countOf(postings[at] ?? 0);
   return count / (count + SATURATION);
 }
 

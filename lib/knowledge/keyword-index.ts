@@ -15,11 +15,13 @@ export interface IndexedArticle {
 /** The terms of every chunk, in memory. Slots are never reused, so a search can go on while articles change. */
 export class KeywordIndex {
   readonly postings = new Postings();
-  /** By slot. */
+  /** By slot. What scoring reads is in typed arrays, which may be longer than `chunkIds`. */
   readonly chunkIds: string[] = [];
-  readonly access: number[] = [];
-  readonly words: number[] = [];
   readonly articleAt: IndexedArticle[] = [];
+  access = new Int32Array();
+  words = new Int32Array();
+  articleFirst = new Int32Array();
+  articleWords = new Int32Array();
   /** Of what is not gone. */
   readonly slots = new Map<string, number>();
   readonly articles = new Map<string, IndexedArticle>();
@@ -31,17 +33,29 @@ export class KeywordIndex {
     if (chunks.length === 0) return;
     const first = this.chunkIds.length;
     const article = { id, first, end: first + chunks.length, words: 0 };
+    this.reserve(article.end);
     for (const chunk of chunks) {
       const slot = this.chunkIds.push(chunk.id) - 1;
       const words = unpackTerms(chunk.terms, (hash, count) => this.postings.add(hash, slot, count));
-      this.access.push(internal ? ACCESS.internal : ACCESS.public);
-      this.words.push(words);
+      this.words[slot] = words;
       this.articleAt.push(article);
       this.slots.set(chunk.id, slot);
       article.words += words;
     }
+    this.access.fill(internal ? ACCESS.internal : ACCESS.public, first, article.end);
+    this.articleFirst.fill(first, first, article.end);
+    this.articleWords.fill(article.words, first, article.end);
     this.articles.set(id, article);
     this.totalWords += article.words;
+  }
+
+  private reserve(slots: number) {
+    if (slots <= this.words.length) return;
+    for (const column of ['access', 'words', 'articleFirst', 'articleWords'] as const) {
+      const larger = new Int32Array(2 * slots);
+      larger.set(this[column]);
+      this[column] = larger;
+    }
   }
 
   private remove(id: string) {
@@ -54,7 +68,7 @@ export class KeywordIndex {
   }
 
   /** The chunks that hold a term and that the reader may see. Those of one article are neighbours. */
-  find(hash: number, reader: Reader): number[] {
+  find(hash: number, reader: Reader): Int32Array {
     return this.postings.find(hash, this.access, maskOf(reader));
   }
 

@@ -1,5 +1,6 @@
-const BUCKETS = 1 << 14;
+const BUCKETS = 1 << 12;
 const COUNT_BITS = 8;
+const NONE = new Int32Array();
 
 interface Bucket {
   /** Pairs of a term's hash and of a chunk's slot with the term's count in it. */
@@ -13,6 +14,7 @@ interface Bucket {
  */
 export class Postings {
   private readonly buckets = new Array<Bucket | undefined>(BUCKETS).fill(undefined);
+  private found = NONE;
 
   add(hash: number, slot: number, count: number): void {
     const number = hash & (BUCKETS - 1);
@@ -28,17 +30,19 @@ export class Postings {
   }
 
   /** The entries of a term whose slot has one of the bits of `mask` set in `flags`, in the order of their adding. */
-  find(hash: number, flags: number[], mask: number): number[] {
-    const found: number[] = [];
+  find(hash: number, flags: Int32Array, mask: number): Int32Array {
     const bucket = this.buckets[hash & (BUCKETS - 1)];
-    if (!bucket) return found;
+    if (!bucket) return NONE;
     const { entries, used } = bucket;
+    if (this.found.length < used / 2) this.found = new Int32Array(used);
+    const { found } = this;
+    let count = 0;
     for (let index = 0; index < used; index += 2) {
       if (entries[index] !== hash) continue;
       const entry = entries[index + 1] ?? 0;
-      if ((flags[slotOf(entry)] ?? 0) & mask) found.push(entry);
+      if ((flags[entry >>> COUNT_BITS] ?? 0) & mask) found[count++] = entry;
     }
-    return found;
+    return count > 0 ? found.slice(0, count) : NONE;
   }
 }
 
