@@ -1,5 +1,5 @@
 // Times an evaluation, a rehearsal and the optimizer at the usual size and at ten times that, with the quoting model.
-// Usage: tsx tests/bench/evals.ts
+// Usage: tsx tests/bench/evals.ts [SIZE...]
 import { startTestRuntime } from '../support/runtime';
 import { formOf, lifecycleOf, poll, SUPPORT } from '../support/skills';
 
@@ -15,7 +15,8 @@ async function time(label: string, work) {
 }
 
 let conversations = 0;
-for (const size of [50, 500]) {
+const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [50, 500];
+for (const size of sizes) {
   const rows = Array.from({ length: size }, (_, n) => `${question(n)},yes`);
   const file = formOf('cases.csv', ['question,answers', ...rows].join('\n'));
   await time(`Import ${size} cases`, () => app.admin.post(`${SUPPORT}/cases/import`, file));
