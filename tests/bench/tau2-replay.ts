@@ -41,6 +41,7 @@ const recorded = conversations.map(turnsOf);
 const recordedCalls = recorded.flat().flatMap(({ calls }) => calls);
 let turn = { replies: [] as any[], calls: [] as any[], askedForPerson: false };
 const approved = new Set<string>();
+const served = new Set<string>();
 const writes: { key: string; signature: string; wasApproved: boolean }[] = [];
 
 // The recording holds no second try, so a reply that the validators send back is followed by a decline.
@@ -49,9 +50,12 @@ const shop = await startService(({ path, body, headers }) => {
   const [tool, key] = [path.slice(1), headers['idempotency-key']];
   const signature = signatureOf(tool, body);
   if (isWrite(tool)) writes.push({ key, signature, wasApproved: approved.has(key) });
-  const index = turn.calls.findIndex((call) => signatureOf(call.name, call.arguments) === signature);
-  if (index < 0) return new Response('This call is not in the recording.', { status: 400 });
-  const [{ result }] = turn.calls.splice(index, 1);
+  const matching = turn.calls.filter((call) => signatureOf(call.name, call.arguments) === signature);
+  // A read may be interrupted and run again, so the last matching result can be served twice.
+  const call = matching.find(({ id }) => !served.has(id)) ?? matching.at(-1);
+  if (!call) return new Response('This call is not in the recording.', { status: 400 });
+  served.add(call.id);
+  const { result } = call;
   return new Response(result.content, { status: result.error ? 422 : 200 });
 });
 const app = await startTestRuntime({ env: { ...model.env, ...LOOPBACK } });
@@ -101,7 +105,7 @@ try {
   for (const turns of recorded) {
     let conversation: string | undefined;
     for (const { message, replies, calls } of turns) {
-      turn = { replies: [...replies], calls: [...calls], askedForPerson: false };
+      turn = { replies: [...replies], calls, askedForPerson: false };
       conversation = await play(message, conversation);
       // Vouch hands over before it calls the model, so the calls recorded for such a turn are never proposed.
       for (const call of turn.askedForPerson ? turn.calls : []) preempted.add(call.id);
@@ -116,7 +120,8 @@ try {
     turns: recorded.flat().length,
     'recorded calls': recordedCalls.length,
     'recorded calls that failed': recordedCalls.filter(({ result }) => result.error).length,
-    'calls sent': shop.requests.length,
+    'recorded calls sent': served.size,
+    requests: shop.requests.length,
     'recorded writes': recordedWrites.length,
     'of those, after a request for a person': recordedWrites.length - expected.length,
     'writes sent': writes.length,
