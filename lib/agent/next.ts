@@ -1,6 +1,7 @@
 import type { NewEvent } from '@/lib/protocol/events';
 import type { SkillVersion } from '@/lib/protocol/skill';
 import { exhausted, type Limit } from './budgets';
+import { estimateTokens } from './context';
 import { about, cancelEvents, endingEvents, failure, unknownOutcome } from './endings';
 import { duplicateOf, findLoop } from './loops';
 import { validationFailed } from './reply';
@@ -8,6 +9,7 @@ import { type Call, idWithin, openCalls, type RunState } from './state';
 import type { Ending, Plan, Rules, Step } from './step';
 
 const MAX_CRASHES = 4;
+const SHORT_MESSAGE_TOKENS = 35;
 
 const record = (...events: NewEvent[]): Step => ({ kind: 'record', events });
 const stop = (limit: Limit) => record({ type: 'limit.reached', ...limit, payload: {} });
@@ -49,13 +51,19 @@ export function next(state: RunState, skill: SkillVersion, rules: Rules): Step {
   if (open.length > 0) return { kind: 'rest' };
 
   if (state.silenced) return end({ stopReason: 'taken_over', kind: 'handed_off', text: '' });
-  if (state.handOver === 'requested') return end({ stopReason: 'handed_off', kind: 'handed_off', text: '' });
+  if (asksOnlyForPerson(state)) return end({ stopReason: 'handed_off', kind: 'handed_off', text: '' });
 
   const planner = rules.planners[skill.manifest.runtime];
   if (!planner) throw new Error(`There is no planner for the runtime ${skill.manifest.runtime}.`);
   const plan = planner.plan(state, skill);
   if (plan.kind === 'end') return unfinished(state, rules, plan.ending) ?? end(plan.ending);
   return limited(state, skill, rules, plan) ?? (plan.kind === 'propose' ? propose(state, plan) : plan);
+}
+
+/** A long message that asks for a person usually asks for more, such as "…and if not, transfer me", so the agent tries. */
+function asksOnlyForPerson({ handOver, entries }: RunState): boolean {
+  const message = entries.findLast((entry) => entry.kind === 'message');
+  return handOver === 'requested' && estimateTokens(message?.text ?? '') <= SHORT_MESSAGE_TOKENS;
 }
 
 function forcedEnding(state: RunState): Ending | undefined {

@@ -5,6 +5,7 @@ import { Problem } from '@/lib/protocol/errors';
 import { type ArticleInput, type PreparedArticle, prepareArticle } from './prepare';
 import { chineseArticles } from './sample/chinese';
 import { englishArticles } from './sample/english';
+import { slices } from './slices';
 
 export interface SavedArticle {
   id: string;
@@ -16,11 +17,6 @@ type StoredArticle = typeof articles.$inferSelect;
 
 /** The embedded database blocks the process while it works, so a statement stays this small. */
 const ROWS_A_STATEMENT = 50;
-
-function* slices<Item>(items: Item[]) {
-  for (let start = 0; start < items.length; start += ROWS_A_STATEMENT)
-    yield items.slice(start, start + ROWS_A_STATEMENT);
-}
 
 /** Creates or replaces articles, each atomically. The first one withdraws the sample shop as it commits. */
 export async function saveArticles(db: Db, inputs: ArticleInput[], onCommit: () => void): Promise<SavedArticle[]> {
@@ -48,7 +44,7 @@ export async function saveArticles(db: Db, inputs: ArticleInput[], onCommit: () 
 /** Resolves to how many of them existed. */
 export async function deleteArticles(db: Db, ids: string[], onCommit: () => void): Promise<number> {
   let deleted = 0;
-  for (const slice of slices(ids)) {
+  for (const slice of slices(ids, ROWS_A_STATEMENT)) {
     deleted += await db.transaction(async (tx) => {
       await lockState(tx);
       return remove(tx, slice);
@@ -177,9 +173,12 @@ async function replaceChunks(tx: Db, articleIds: string[], replacements: Prepare
   const old = articleIds.length
     ? await tx.delete(chunks).where(inArray(chunks.articleId, articleIds)).returning({ digest: chunks.digest })
     : [];
-  for (const slice of slices(replacements)) await tx.insert(chunks).values(slice);
+  for (const slice of slices(replacements, ROWS_A_STATEMENT)) await tx.insert(chunks).values(slice);
   const inUse = tx.select({ id: chunks.id }).from(chunks).where(eq(chunks.digest, vectors.digest));
-  for (const slice of slices(old.map((row) => row.digest))) {
+  for (const slice of slices(
+    old.map((row) => row.digest),
+    ROWS_A_STATEMENT,
+  )) {
     await tx.delete(vectors).where(and(inArray(vectors.digest, slice), notExists(inUse)));
   }
 }

@@ -55,7 +55,7 @@ export interface Projection {
 }
 
 export interface Desk {
-  /** `requested` ends the turn with the notice. For any other reason the agent still tries to answer, then adds it. */
+  /** A short message that is `requested` gets only the notice. Otherwise the agent still tries to answer, then adds it. */
   detectHandOver(message: string, skillPhrases: string[]): HandOverReason | null;
   /** Tells the customer that a person will take over, and honestly when. */
   handOverNotice(language: Language): string;

@@ -3,12 +3,12 @@ import type { Db } from '@/db/client';
 import { importFiles, imports } from '@/db/schema/imports';
 import { sha256 } from '@/lib/platform/digest';
 import { importLimits } from '@/lib/protocol/api/imports';
+import { slices } from '../slices';
 import type { FileRow, ImportContext, ImportRow } from './context';
 import { type FileResult, nextFiles, saveArticles, settle, summarise } from './files';
 import { droppedArticles, releaseArticles } from './origins';
 import { finishImport, getImport } from './results';
 import { createSiteReader, isSitemapAddress, pageAddress } from './site-reader';
-import { slices } from './slices';
 
 /** Sites take turns, so that a slow one does not keep the others waiting. */
 const TURN_MS = 30_000;

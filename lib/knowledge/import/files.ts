@@ -6,11 +6,11 @@ import { FileError } from '@/lib/platform/file-error';
 import { storable } from '@/lib/platform/text';
 import type { Visibility } from '@/lib/protocol/api/knowledge';
 import { Problem } from '@/lib/protocol/errors';
+import { slices } from '../slices';
 import type { FileRow, ImportContext, ImportRow } from './context';
 import { noteArticles } from './origins';
 import type { ParsedArticle } from './parsed';
 import { ParserCrash } from './parser';
-import { slices } from './slices';
 
 const MAX_ATTEMPTS = 4;
 const PROBLEMS_SHOWN = 10;

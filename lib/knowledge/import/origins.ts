@@ -2,8 +2,8 @@ import { and, eq, inArray, ne } from 'drizzle-orm';
 import type { Db } from '@/db/client';
 import { importedArticles } from '@/db/schema/imports';
 import { articles } from '@/db/schema/knowledge';
+import { slices } from '../slices';
 import type { ImportContext } from './context';
-import { slices } from './slices';
 
 /** A sheet or a site: a whole collection, of which each import gives the current state. */
 export interface Origin {

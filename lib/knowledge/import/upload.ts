@@ -5,13 +5,13 @@ import type { ZipEntry } from '@/lib/platform/zip';
 import { formatOf, importLimits, isHiddenPath } from '@/lib/protocol/api/imports';
 import type { Visibility } from '@/lib/protocol/api/knowledge';
 import { Problem } from '@/lib/protocol/errors';
+import { slices } from '../slices';
 import type { FileRow, ImportContext, ImportRow } from './context';
 import { type FileResult, nextFiles, saveArticles, settle, summarise } from './files';
 import { droppedArticles, isInternal, overlapsEarlier, releaseArticles } from './origins';
 import { idOfPath, type Parsed } from './parsed';
 import { readUpload, writeUpload } from './parts';
 import { finishImport } from './results';
-import { slices } from './slices';
 import { FILES_TOGETHER, importTogether } from './together';
 import { cleanPath, pathOfUpload, triage } from './triage';
 

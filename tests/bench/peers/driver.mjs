@@ -52,7 +52,7 @@ async function query(db, text, values) {
 const admin = new pg.Pool({ connectionString: dbUrl('postgres'), max: 1, idleTimeoutMillis: 0 });
 await admin.query('create extension if not exists pg_stat_statements');
 const dataDir = (await admin.query('show data_directory')).rows[0].data_directory;
-const postmaster = parseInt(fs.readFileSync(`${dataDir}/postmaster.pid`, 'utf8'));
+const postmaster = parseInt(fs.readFileSync(`${dataDir}/postmaster.pid`, 'utf8'), 10);
 
 /** CPU of the postmaster and all its children, living or reaped. */
 function postgresCpuMs() {
