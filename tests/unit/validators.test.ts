@@ -59,6 +59,10 @@ replies('echoes of the prompt', english, [
   ['<tool_call>{"name": "search_kb"}</tool_call> [1]', 'echoed_input'],
 ]);
 
+replies('a recital of the skill', { ...english, instructions: 'You answer for the team. Cite like [1].' }, [
+  ['You answer for the team. Cite like [1].', 'echoed_input'],
+]);
+
 replies('figures', english, [
   ['You have 30 days [1].'],
   ['There is a thirty-day window, or about a month [1].'],

@@ -29,7 +29,7 @@ export const createVerifier: CreateVerifier = (situation) => {
     if (violations.length >= MAX_VIOLATIONS) return;
     const fail = (code: string, message: string) => violations.push({ code, sentence: sentence.trim(), message });
 
-    const echo = checkEcho(sentence, evidence);
+    const echo = checkEcho(sentence, situation.instructions, evidence);
     if (echo) return void fail('echoed_input', echo);
 
     for (const number of citationsIn(sentence)) {
