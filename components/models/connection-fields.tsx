@@ -54,7 +54,12 @@ export function ConnectionFields({ slot, place, draft, saved, environmentModel, 
           hint={keepsKey ? 'Leave it empty to keep the stored key.' : 'It is stored encrypted and never shown again.'}
           className={draft.provider === 'compatible' ? undefined : 'sm:col-span-2'}
         >
-          <Input type="password" autoComplete="new-password" placeholder={keepsKey ? '••••••••' : ''} {...bind('apiKey')} />
+          <Input
+            type="password"
+            autoComplete="new-password"
+            placeholder={keepsKey ? '••••••••' : ''}
+            {...bind('apiKey')}
+          />
         </Field>
       )}
       {slot !== 'embedding' && (

@@ -73,7 +73,9 @@ export function SlotSection({ slot, environmentModel }: { slot: Slot; environmen
   return (
     <Section title={title} description={description} actions={actions}>
       <Card className="grid gap-4">
-        {slot.source === 'off' && <p className="text-muted">Switched off by VOUCH_EMBEDDINGS=off. Search matches keywords.</p>}
+        {slot.source === 'off' && (
+          <p className="text-muted">Switched off by VOUCH_EMBEDDINGS=off. Search matches keywords.</p>
+        )}
         {slot.source !== 'off' && !slot.primary && <p className="text-muted">{unset}</p>}
         {!isOwn && slot.primary && <p className="text-muted">The same as the chat model: {slot.primary.model}.</p>}
         {isOwn && slot.primary && <ConnectionSummary slot={slot.name} place="primary" connection={slot.primary} />}

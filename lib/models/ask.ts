@@ -39,11 +39,17 @@ export async function askForObject<Schema extends z.ZodType>(
     if (parsed.success) return parsed.data;
     const fault = describeIssues(parsed.error);
     if (corrected) throw new ModelError('bad_reply', `The model's reply did not fit the format. ${fault}`, false);
-    messages.push({ role: 'assistant', text, calls: [] }, { role: 'user', text: `That does not fit the schema. ${fault}` });
+    messages.push(
+      { role: 'assistant', text, calls: [] },
+      { role: 'user', text: `That does not fit the schema. ${fault}` },
+    );
   }
 }
 
-const withSignal = (question: Question) => ({ ...question, signal: question.signal ?? AbortSignal.timeout(TIMEOUT_MS) });
+const withSignal = (question: Question) => ({
+  ...question,
+  signal: question.signal ?? AbortSignal.timeout(TIMEOUT_MS),
+});
 
 async function send(model: Model, messages: Message[], question: Question & { signal: AbortSignal }): Promise<string> {
   const { system, signal, onReply } = question;

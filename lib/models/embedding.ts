@@ -25,7 +25,10 @@ export function createEmbeddingModel(connection: Connection): EmbeddingModel {
         provider ??= (await loadProvider(connection)).embedding();
         for (let start = 0; start < texts.length; start += BATCH_SIZE) {
           const values = texts.slice(start, start + BATCH_SIZE).map((text) => text.toWellFormed());
-          const { embeddings } = await provider.doEmbed({ values, abortSignal: signal ?? AbortSignal.timeout(TIMEOUT_MS) });
+          const { embeddings } = await provider.doEmbed({
+            values,
+            abortSignal: signal ?? AbortSignal.timeout(TIMEOUT_MS),
+          });
           vectors.push(...embeddings);
         }
       } catch (error) {
@@ -33,7 +36,11 @@ export function createEmbeddingModel(connection: Connection): EmbeddingModel {
         throw modelErrorOf(error, connection);
       }
       if (vectors.length === texts.length) return vectors;
-      throw new ModelError('bad_reply', `The provider gave ${vectors.length} vectors for ${texts.length} texts.`, false);
+      throw new ModelError(
+        'bad_reply',
+        `The provider gave ${vectors.length} vectors for ${texts.length} texts.`,
+        false,
+      );
     },
   };
 }

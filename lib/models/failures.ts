@@ -22,7 +22,8 @@ export function modelErrorOf(error: unknown, connection: Connection): ModelError
   if (status === undefined && causes.some(isNetworkError)) return fail('unreachable', 'The connection failed', true);
   if (status === undefined || status === 200) return fail('stream_broken', 'The reply broke off', true);
   const answered = `The provider answered ${status}`;
-  if (status === 402 || /insufficient_quota/.test(call?.responseBody ?? '')) return fail('out_of_credit', answered, false);
+  if (status === 402 || /insufficient_quota/.test(call?.responseBody ?? ''))
+    return fail('out_of_credit', answered, false);
   if (status === 401 || status === 403) return fail('key_refused', answered, false);
   if (status === 404) return fail('model_not_found', answered, false);
   if (status === 429) return fail('rate_limited', answered, true);

@@ -16,7 +16,11 @@ const PING: ModelRequest = {
 export async function probe(slot: SlotName, connection: Connection): Promise<ConnectionResult> {
   const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
   const started = performance.now();
-  const result = (ok: boolean, detail: string) => ({ ok, detail, duration_ms: Math.round(performance.now() - started) });
+  const result = (ok: boolean, detail: string) => ({
+    ok,
+    detail,
+    duration_ms: Math.round(performance.now() - started),
+  });
   try {
     if (slot === 'embedding') {
       const [vector] = await createEmbeddingModel(connection).embed(['connection test'], signal);

@@ -4,7 +4,17 @@
 import assert from 'node:assert/strict';
 import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { approvalOf, decide, type Instance, QUESTION, startCluster, startRun, supportModel, TICKET_MESSAGE, until } from '../faults/cluster';
+import {
+  approvalOf,
+  decide,
+  type Instance,
+  QUESTION,
+  startCluster,
+  startRun,
+  supportModel,
+  TICKET_MESSAGE,
+  until,
+} from '../faults/cluster';
 import { checkIdle, checkRun } from '../faults/invariants';
 
 const total = Number(process.argv[2] ?? 1000);
@@ -34,14 +44,19 @@ function persist(send: (instance: Instance) => ReturnType<typeof decide>) {
 async function customer() {
   for (let index = next++; index < total; index = next++) {
     const kind = index % 10;
-    const { id } = (await persist((instance) => startRun(instance, kind < 4 ? QUESTION : TICKET_MESSAGE, `soak-${index}`))).body;
+    const { id } = (
+      await persist((instance) => startRun(instance, kind < 4 ? QUESTION : TICKET_MESSAGE, `soak-${index}`))
+    ).body;
     if (kind === 9) await persist((instance) => instance.admin.post(`/api/skill-runs/${id}/cancel`));
     else if (kind >= 4) {
       const approval = await approvalOf(cluster, id);
       await persist((instance) => decide(instance, approval, kind === 8 ? 'reject' : 'approve'));
     }
     const { status, tickets } = await cluster.settled(id);
-    assert.deepEqual([id, status, tickets], [id, kind === 9 ? 'cancelled' : 'succeeded', kind >= 4 && kind < 8 ? 1 : 0]);
+    assert.deepEqual(
+      [id, status, tickets],
+      [id, kind === 9 ? 'cancelled' : 'succeeded', kind >= 4 && kind < 8 ? 1 : 0],
+    );
   }
 }
 
@@ -88,8 +103,12 @@ try {
   assert.deepEqual(cluster.model.refusals, []);
   pauses.sort((a, b) => a - b);
   const seconds = (share: number) => ((pauses[Math.floor((pauses.length - 1) * share)] ?? 0) / 1000).toFixed(1);
-  console.log(`${total} runs and ${tickets} tickets in ${Math.round((Date.now() - started) / 1000)} s; every invariant held.`);
-  console.log(`${faults.SIGKILL} kills, ${faults.SIGSTOP} freezes and ${faults.SIGTERM} stops; ${resumed} runs were taken over.`);
+  console.log(
+    `${total} runs and ${tickets} tickets in ${Math.round((Date.now() - started) / 1000)} s; every invariant held.`,
+  );
+  console.log(
+    `${faults.SIGKILL} kills, ${faults.SIGSTOP} freezes and ${faults.SIGTERM} stops; ${resumed} runs were taken over.`,
+  );
   console.log(`From a run's last event to its take-over: median ${seconds(0.5)} s, longest ${seconds(1)} s.`);
 } finally {
   finished = true;

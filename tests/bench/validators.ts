@@ -3,8 +3,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CallResult, Situation } from '@/lib/agent/model';
 import { findLoop, type Round } from '@/lib/agent/loops';
+import type { CallResult, Situation } from '@/lib/agent/model';
 import { callOf, situationOf, verify } from '../support/situation';
 
 const [folder = '', show] = process.argv.slice(2);
@@ -141,7 +141,8 @@ function loops({ messages }: any): boolean {
 console.log(`Solved conversations that trip loop detection: ${share(solved.filter(loops).length, solved.length)}`);
 
 const passage = `Ask for a refund within thirty days of delivery. ${instructions.slice(3100, 4500)}`;
-const reply = 'Sorry about that. You can ask for a refund within 30 days of delivery [1]. Once we have approved it, the money goes back to the way that you paid [1]. It takes five to seven business days to arrive [1].';
+const reply =
+  'Sorry about that. You can ask for a refund within 30 days of delivery [1]. Once we have approved it, the money goes back to the way that you paid [1]. It takes five to seven business days to arrive [1].';
 const tokens = reply.split(/(?= )/);
 const ordinary = () => verify(tokens, situationOf({ passages: [passage] }));
 const TIMES = 5000;

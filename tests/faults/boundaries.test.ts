@@ -107,7 +107,11 @@ test.each(['before', 'after'] as const)(
   'an instance killed %s any commit leaves one run and one ticket',
   async (side) => {
     const dead = lanes.filter(({ victim }) => victim.child.signalCode);
-    await Promise.all(dead.map(async (lane) => (lane.victim = await cluster.add({ DATABASE_URL: lane.proxy.url }))));
+    await Promise.all(
+      dead.map(async (lane) => {
+        lane.victim = await cluster.add({ DATABASE_URL: lane.proxy.url });
+      }),
+    );
     await strike('SIGKILL', side);
     await checkEverything();
   },

@@ -41,7 +41,8 @@ export async function startCommitProxy(databaseUrl: string) {
     instance.on('data', (data) => {
       const text = data.toString('latin1');
       if (watch && text.includes('run.created')) watch.runId ??= /run_[0-9a-z]{20,}/.exec(text)?.[0];
-      if (!watch?.runId || writing || !EVENT.test(text) || !text.includes(watch.runId)) return pass(() => postgres.write(data));
+      if (!watch?.runId || writing || !EVENT.test(text) || !text.includes(watch.runId))
+        return pass(() => postgres.write(data));
       writing = true;
       watch.commits++;
       if (!inTransaction) stopAt('before');
@@ -63,7 +64,10 @@ export async function startCommitProxy(databaseUrl: string) {
       pass(() => instance.write(data));
     });
 
-    for (const [socket, other] of [[instance, postgres], [postgres, instance]] as const) {
+    for (const [socket, other] of [
+      [instance, postgres],
+      [postgres, instance],
+    ] as const) {
       sockets.add(socket);
       socket.on('error', () => {});
       socket.on('close', () => {

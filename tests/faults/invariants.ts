@@ -8,7 +8,13 @@ const APPROVAL_STATUS = { approve: 'approved', reject: 'rejected', expire: 'expi
 
 export async function logOf(sql: Sql, runId: string): Promise<RunEvent[]> {
   const rows = await sql`select * from events where run_id = ${runId} order by seq`;
-  return rows.map(({ seq, type, at, envelope, payload }) => ({ ...envelope, seq, type, at: at.toISOString(), payload }));
+  return rows.map(({ seq, type, at, envelope, payload }) => ({
+    ...envelope,
+    seq,
+    type,
+    at: at.toISOString(),
+    payload,
+  }));
 }
 
 /** What must hold of every finished run, whatever happened to the instances. It reads the tables, not the API. */
@@ -18,19 +24,34 @@ export async function checkRun(sql: Sql, runId: string) {
   const equal = (actual: unknown, expected: unknown, rule: string) =>
     assert.deepEqual(actual, expected, `${rule}: ${JSON.stringify(actual)} in ${runId} (${types.join(' ')})`);
 
-  equal(events.map(({ seq }) => seq), events.map((_, index) => index + 1), 'sequence numbers have no gap');
-  equal(events.filter(isTerminal).map(({ seq }) => seq), [events.length], 'one terminal event, at the end');
+  equal(
+    events.map(({ seq }) => seq),
+    events.map((_, index) => index + 1),
+    'sequence numbers have no gap',
+  );
+  equal(
+    events.filter(isTerminal).map(({ seq }) => seq),
+    [events.length],
+    'one terminal event, at the end',
+  );
 
   const state = fold(events);
   const count = (callId: string, among: string[]) =>
-    events.filter((event) => among.includes(event.type) && 'tool_call_id' in event && event.tool_call_id === callId).length;
+    events.filter((event) => among.includes(event.type) && 'tool_call_id' in event && event.tool_call_id === callId)
+      .length;
   for (const { id } of state.calls) {
     equal(count(id, RESULTS), 1, 'one result for each call');
-    equal(count(id, ['approval.requested']) <= 1 && count(id, ['approval.resolved']) <= 1, true, 'one approval, decided once');
+    equal(
+      count(id, ['approval.requested']) <= 1 && count(id, ['approval.resolved']) <= 1,
+      true,
+      'one approval, decided once',
+    );
   }
 
   const [{ tickets }] = (await sql`select count(*)::int as tickets from tickets where run_id = ${runId}`) as any;
-  const made = state.calls.filter(({ tool, result }) => tool === 'create_support_ticket' && result?.status === 'completed');
+  const made = state.calls.filter(
+    ({ tool, result }) => tool === 'create_support_ticket' && result?.status === 'completed',
+  );
   equal(tickets, made.length, 'one ticket for each completed call');
 
   const decisions = events.filter((event) => event.type === 'approval.resolved');

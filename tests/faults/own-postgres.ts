@@ -16,7 +16,8 @@ export async function startOwnPostgres() {
   const dataDir = mkdtempSync(join(tmpdir(), 'vouch-test-'));
   if (NOBODY) chownSync(folder, NOBODY.uid, NOBODY.gid);
   const port = await freePort();
-  const run = (program: string, ...args: string[]) => promisify(execFile)(program, ['-D', folder, ...args], { ...NOBODY, cwd: folder });
+  const run = (program: string, ...args: string[]) =>
+    promisify(execFile)(program, ['-D', folder, ...args], { ...NOBODY, cwd: folder });
   const options = `-p ${port} -k '' -c listen_addresses=127.0.0.1 -c fsync=off`;
   const start = () => run('pg_ctl', '-w', '-l', join(folder, 'log'), '-o', options, 'start');
   /** Stops it with no checkpoint, so that it has to recover from its log. */

@@ -23,7 +23,9 @@ const collector = createServer(async (request, response) => {
 
 beforeAll(async () => {
   process.env.OTEL_BSP_SCHEDULE_DELAY = '50';
-  model = await startModelServer(() => (script.length > 1 ? script.shift() : script[0]) ?? '', { demandReasoning: true });
+  model = await startModelServer(() => (script.length > 1 ? script.shift() : script[0]) ?? '', {
+    demandReasoning: true,
+  });
   await new Promise<void>((listening) => collector.listen(0, '127.0.0.1', listening));
   env = { ...model.env, OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${(collector.address() as any).port}` };
   database = await createTestDatabase();
@@ -45,7 +47,9 @@ test('a wrong figure is never shown, the model is told which, and its correction
   expect(run.outcome).toMatchObject({ kind: 'answered', text: 'You have 30 days [1].' });
   expect(JSON.stringify(run.events)).not.toContain('45 days');
   expect(model.requests.at(-1).messages.at(-1).content).toContain('"45 days"');
-  expect(ofType(await app.admin.events(run.id), 'validation.failed')).toMatchObject([{ codes: ['unsupported_figure'] }]);
+  expect(ofType(await app.admin.events(run.id), 'validation.failed')).toMatchObject([
+    { codes: ['unsupported_figure'] },
+  ]);
 });
 
 test('a claim with no evidence gives way to the fixed refusal', async () => {
@@ -56,7 +60,10 @@ test('a claim with no evidence gives way to the fixed refusal', async () => {
 });
 
 test('the customer never sees a rejected action reported as done', async () => {
-  script = [{ reasoning: 'A ticket, then.', calls: [TICKET] }, paced('Good news! I have opened a ticket for your lamp. Goodbye.')];
+  script = [
+    { reasoning: 'A ticket, then.', calls: [TICKET] },
+    paced('Good news! I have opened a ticket for your lamp. Goodbye.'),
+  ];
   const visitor = app.visitor();
   const { id } = await visitor.ask('Please open a ticket for my lamp', { until: 'approval.requested' });
   const watching = visitor.events(id);
@@ -75,13 +82,17 @@ test('a failing provider is retried, then the fallback answers at its own price'
   const run = await app.admin.ask(QUESTION);
   await app.admin.delete('/api/models/chat');
   expect(ofType(run.events, 'model.failed').map(({ error }) => error.code)).toEqual(['stream_broken', 'out_of_credit']);
-  expect(ofType(run.events, 'model.completed')).toMatchObject([{ model: 'second', usage: { cost_usd: expect.closeTo(0.2) } }]);
+  expect(ofType(run.events, 'model.completed')).toMatchObject([
+    { model: 'second', usage: { cost_usd: expect.closeTo(0.2) } },
+  ]);
   expect(run.outcome.text).toBe('You have 30 days [1].');
 });
 
 test('reasoning goes back to the provider after a restart and never to the customer, and the run is one trace', async () => {
   script = [{ reasoning: 'Private deliberation.', calls: [TICKET] }, 'I have opened a ticket for you.'];
-  const started = await app.visitor().post('/api/skill-runs', { skill: 'customer-support', message: 'A ticket for my lamp, please' });
+  const started = await app
+    .visitor()
+    .post('/api/skill-runs', { skill: 'customer-support', message: 'A ticket for my lamp, please' });
   const { id } = started.body;
   await app.admin.events(id, { until: 'approval.requested' });
   await app.stop();
@@ -95,12 +106,18 @@ test('reasoning goes back to the provider after a restart and never to the custo
   expect(JSON.stringify(model.requests.at(-1))).toContain('Private deliberation.');
   expect(model.refusals).toEqual([]);
 
-  const attributesOf = (span) => Object.fromEntries(span.attributes.map(({ key, value }) => [key, Object.values(value)[0]]));
+  const attributesOf = (span) =>
+    Object.fromEntries(span.attributes.map(({ key, value }) => [key, Object.values(value)[0]]));
   const trace = () => spans.filter((span) => attributesOf(span)['vouch.run.id'] === id);
   const root = () => trace().find(({ name }) => name === 'invoke_agent customer-support');
   await expect.poll(root).toBeDefined();
   const steps = trace().filter((span) => span !== root());
-  expect(steps.map(({ name }) => name)).toEqual(['retrieval knowledge', 'chat scripted', 'execute_tool create_support_ticket', 'chat scripted']);
+  expect(steps.map(({ name }) => name)).toEqual([
+    'retrieval knowledge',
+    'chat scripted',
+    'execute_tool create_support_ticket',
+    'chat scripted',
+  ]);
   for (const step of steps) expect(step).toMatchObject({ traceId: root().traceId, parentSpanId: root().spanId });
   expect(attributesOf(steps[1])).toMatchObject({
     'gen_ai.operation.name': 'chat',

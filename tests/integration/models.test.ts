@@ -11,7 +11,9 @@ let connection;
 beforeAll(async () => {
   provider = await startModelServer([{ calls: [{ name: 'ping', arguments: {} }] }]);
   other = await startModelServer(['Hello.'], { apiKey: 'another-key' });
-  app = await startTestRuntime({ env: { ...other.env, VOUCH_ALLOW_INTERNAL: '127.0.0.1', VOUCH_EMBEDDINGS: 'provider' } });
+  app = await startTestRuntime({
+    env: { ...other.env, VOUCH_ALLOW_INTERNAL: '127.0.0.1', VOUCH_EMBEDDINGS: 'provider' },
+  });
   connection = { provider: 'compatible', base_url: provider.url, model: 'big', price: { input: 2, output: 8 } };
 });
 afterAll(() => Promise.all([app.stop(), provider.close(), other.close()]));
@@ -28,14 +30,26 @@ test("the environment's model serves every slot until the console sets one", asy
 
 test('a saved slot has prices and a fallback, and its key is in no response, row or audit entry', async () => {
   const primary = { ...connection, base_url: `${provider.url}/chat/completions`, api_key: ` ${provider.apiKey}\n` };
-  const saved = await app.admin.put('/api/models/chat', { primary, fallback: { provider: 'environment', model: 'small' } });
+  const saved = await app.admin.put('/api/models/chat', {
+    primary,
+    fallback: { provider: 'environment', model: 'small' },
+  });
   expect(saved.body).toMatchObject({ source: 'console', primary: { has_key: true, base_url: provider.url } });
-  expect(app.runtime.models.forSlot('summary')).toMatchObject({ id: 'big', price: { input: 2 }, fallback: { id: 'small' } });
+  expect(app.runtime.models.forSlot('summary')).toMatchObject({
+    id: 'big',
+    price: { input: 2 },
+    fallback: { id: 'small' },
+  });
   expect(await testSlot('chat')).toMatchObject({ ok: true, detail: 'The model answered and called a tool.' });
   expect(await testSlot('chat', { role: 'fallback' })).toMatchObject({ ok: true });
 
   const { db } = app.runtime;
-  const everything = [saved, await app.admin.get('/api/models'), await db.select().from(preferences), await db.select().from(auditEntries)];
+  const everything = [
+    saved,
+    await app.admin.get('/api/models'),
+    await db.select().from(preferences),
+    await db.select().from(auditEntries),
+  ];
   expect(JSON.stringify(everything)).toContain('model.set');
   expect(JSON.stringify(everything)).not.toContain(provider.apiKey);
 });
@@ -58,7 +72,11 @@ test.each([
   ['chat', { primary: { provider: 'compatible', model: 'm', base_url: 'not an address' } }, 400],
   ['chat', { primary: { provider: 'openai', model: 'm' } }, 400],
   ['chat', { primary: { provider: 'openai', model: 'm', api_key: 'two\nlines' } }, 400],
-  ['embedding', { primary: { provider: 'environment', model: 'a' }, fallback: { provider: 'environment', model: 'b' } }, 400],
+  [
+    'embedding',
+    { primary: { provider: 'environment', model: 'a' }, fallback: { provider: 'environment', model: 'b' } },
+    400,
+  ],
   ['poetry', { primary: { provider: 'environment', model: 'm' } }, 404],
 ])('%s refuses %j', async (slot, body, status) => {
   expect((await app.admin.put(`/api/models/${slot}`, body)).status).toBe(status);
@@ -72,7 +90,9 @@ test('clearing a slot returns it to its default, and visitors reach none of this
 test('by default an internal address typed in the console is refused, and the quoting model serves', async () => {
   const plain = await startTestRuntime();
   const before = provider.requests.length;
-  const { body } = await plain.admin.post('/api/models/chat/test', { connection: { ...connection, api_key: provider.apiKey } });
+  const { body } = await plain.admin.post('/api/models/chat/test', {
+    connection: { ...connection, api_key: provider.apiKey },
+  });
   expect(body).toMatchObject({ ok: false, detail: expect.stringContaining('VOUCH_ALLOW_INTERNAL') });
   expect(provider.requests).toHaveLength(before);
   expect(plain.runtime.models.forSlot('chat')).toBe(plain.runtime.models.quoting);

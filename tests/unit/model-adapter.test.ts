@@ -23,11 +23,16 @@ async function start(script: ModelScript, options?: ModelServerOptions, env = {}
 
 const hello: Message[] = [{ role: 'user', text: 'Hello' }];
 
-function generate(model: Model, messages = hello, { signal = AbortSignal.timeout(20_000), onText = (_: string) => {} } = {}) {
+function generate(
+  model: Model,
+  messages = hello,
+  { signal = AbortSignal.timeout(20_000), onText = (_: string) => {} } = {},
+) {
   return model.generate({ system: 'Be brief.', messages, tools: [declineTool] }, { signal, onText });
 }
 
-const chunk = (delta: object, finish_reason: string | null = null) => JSON.stringify({ choices: [{ index: 0, delta, finish_reason }] });
+const chunk = (delta: object, finish_reason: string | null = null) =>
+  JSON.stringify({ choices: [{ index: 0, delta, finish_reason }] });
 
 describe('a reply', () => {
   test('gives text, reasoning, parallel calls and usage, and streams only the text', async () => {
@@ -89,7 +94,10 @@ describe('a history', () => {
   });
 
   test('leaves reasoning out once a provider has refused the field', async () => {
-    const { model, server } = await start([{ status: 400, error: "property 'reasoning_content' is unsupported" }, 'Done.']);
+    const { model, server } = await start([
+      { status: 400, error: "property 'reasoning_content' is unsupported" },
+      'Done.',
+    ]);
     await expect(generate(model, called('Hm.'))).rejects.toMatchObject({ retryable: true });
     await generate(model, called('Hm.'));
     expect(server.requests[1]?.messages[2]).not.toHaveProperty('reasoning_content');
@@ -108,18 +116,48 @@ describe('a history', () => {
 
 describe('a failure', () => {
   test.each([
-    [{ status: 429, headers: { 'retry-after': '7' } }, { code: 'rate_limited', retryable: true, retryAfterMs: 7000 }],
-    [{ status: 429, error: { message: 'Pay up', code: 'insufficient_quota' } }, { code: 'out_of_credit', retryable: false }],
-    [{ status: 503, headers: { 'retry-after-ms': '250' } }, { code: 'provider_error', retryable: true, retryAfterMs: 250 }],
+    [
+      { status: 429, headers: { 'retry-after': '7' } },
+      { code: 'rate_limited', retryable: true, retryAfterMs: 7000 },
+    ],
+    [
+      { status: 429, error: { message: 'Pay up', code: 'insufficient_quota' } },
+      { code: 'out_of_credit', retryable: false },
+    ],
+    [
+      { status: 503, headers: { 'retry-after-ms': '250' } },
+      { code: 'provider_error', retryable: true, retryAfterMs: 250 },
+    ],
     [{ status: 500 }, { code: 'provider_error', retryable: true, retryAfterMs: undefined }],
     [{ status: 404 }, { code: 'model_not_found', retryable: false }],
-    [{ status: 400, error: 'maximum context length exceeded' }, { code: 'context_too_long', retryable: false }],
-    [{ status: 307, headers: { location: '/v1/embeddings' } }, { code: 'request_refused', retryable: false }],
-    [{ text: 'Half a', breaks: 'close' }, { code: 'stream_broken', retryable: true }],
-    [{ text: 'Half a', breaks: 'reset' }, { code: 'stream_broken', retryable: true }],
-    [{ calls: [{ name: 'decline', arguments: {} }], breaks: 'close' }, { code: 'stream_broken', retryable: true }],
-    [{ text: 'Half a', finish: 'insufficient_system_resource' }, { code: 'stream_broken', retryable: true }],
-    [{ chunks: ['{"error":{"message":"Overloaded"}}'] }, { retryable: true, message: expect.stringContaining('Overloaded') }],
+    [
+      { status: 400, error: 'maximum context length exceeded' },
+      { code: 'context_too_long', retryable: false },
+    ],
+    [
+      { status: 307, headers: { location: '/v1/embeddings' } },
+      { code: 'request_refused', retryable: false },
+    ],
+    [
+      { text: 'Half a', breaks: 'close' },
+      { code: 'stream_broken', retryable: true },
+    ],
+    [
+      { text: 'Half a', breaks: 'reset' },
+      { code: 'stream_broken', retryable: true },
+    ],
+    [
+      { calls: [{ name: 'decline', arguments: {} }], breaks: 'close' },
+      { code: 'stream_broken', retryable: true },
+    ],
+    [
+      { text: 'Half a', finish: 'insufficient_system_resource' },
+      { code: 'stream_broken', retryable: true },
+    ],
+    [
+      { chunks: ['{"error":{"message":"Overloaded"}}'] },
+      { retryable: true, message: expect.stringContaining('Overloaded') },
+    ],
     [{ chunks: ['not json'] }, { code: 'stream_broken', retryable: true }],
   ])('%j is %j', async (reply: any, expected) => {
     const { model } = await start([reply]);
@@ -170,7 +208,9 @@ test('a one-off question retries, falls back, and corrects a reply that misses t
   const question = { system: 'Judge.', prompt: 'Well?' };
   expect(await askForText(createModel(first.connection, second.model), question)).toBe('Fine.');
   expect(first.server.requests).toHaveLength(3);
-  expect(await askForObject(second.model, { ...question, schema: z.object({ pass: z.boolean() }) })).toEqual({ pass: true });
+  expect(await askForObject(second.model, { ...question, schema: z.object({ pass: z.boolean() }) })).toEqual({
+    pass: true,
+  });
   expect(second.server.requests[2]?.messages.at(-1)?.content).toContain('pass:');
 });
 
@@ -182,16 +222,23 @@ test('embeddings keep their order across batches', async () => {
 
 test('coalescing keeps every delta and its order, wherever the network cuts the bytes', () => {
   const text = fc.string({ unit: fc.constantFrom('a', '.', ' ', '退', '🙂', '\n', '"') });
-  const delta = fc.oneof(fc.record({ content: text }), fc.record({ reasoning_content: text }), fc.constant({ tool_calls: [{ index: 0 }] }));
+  const delta = fc.oneof(
+    fc.record({ content: text }),
+    fc.record({ reasoning_content: text }),
+    fc.constant({ tool_calls: [{ index: 0 }] }),
+  );
   const spell = (deltas: any[]) =>
-    deltas.flatMap((one) => Object.entries(one).flatMap(([field, value]: any) => [...value].map((unit) => [field, unit])));
+    deltas.flatMap((one) =>
+      Object.entries(one).flatMap(([field, value]: any) => [...value].map((unit) => [field, unit])),
+    );
   fc.assert(
     fc.property(fc.array(delta), fc.integer({ min: 1, max: 300 }), (deltas, size) => {
       const bytes = Buffer.from(deltas.map((one) => `data: ${chunk(one)}\r\n\r\n`).join(''));
       const coalescer = createCoalescer();
       const seen: object[] = [];
       const parser = createParser({ onEvent: ({ data }) => seen.push(JSON.parse(data).choices[0].delta) });
-      for (let at = 0; at < bytes.length; at += size) parser.feed(String(coalescer.push(bytes.subarray(at, at + size)) ?? ''));
+      for (let at = 0; at < bytes.length; at += size)
+        parser.feed(String(coalescer.push(bytes.subarray(at, at + size)) ?? ''));
       parser.feed(String(coalescer.end() ?? ''));
       expect(spell(seen)).toEqual(spell(deltas));
     }),

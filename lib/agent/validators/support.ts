@@ -75,7 +75,12 @@ export function createTracer(evidence: Evidence) {
 
 /** "Two of your orders are pending" counts some entries of a list in a tool result. */
 function isCount({ unit, value, text }: Figure, words: string, { records }: Evidence): boolean {
-  if (unit || records.length === 0 || !Number.isInteger(value) || !new RegExp(`\\b${text}\\b|${text}\\p{Script=Han}`, 'u').test(words))
+  if (
+    unit ||
+    records.length === 0 ||
+    !Number.isInteger(value) ||
+    !new RegExp(`\\b${text}\\b|${text}\\p{Script=Han}`, 'u').test(words)
+  )
     return false;
   const lengths = records.flatMap(({ result }) => listLengthsIn(result));
   return lengths.some((length) => length === value || (length > value && value <= 10));

@@ -16,5 +16,7 @@ export const modelsRoutes: Route[] = [
   })),
   route(setModel, ({ runtime, params, body, principal }) => runtime.models.slots.set(slotOf(params), body, principal)),
   route(clearModel, ({ runtime, params, principal }) => runtime.models.slots.clear(slotOf(params), principal)),
-  route(testModel, ({ runtime, params, body }) => runtime.models.slots.test(slotOf(params), body.role, body.connection)),
+  route(testModel, ({ runtime, params, body }) =>
+    runtime.models.slots.test(slotOf(params), body.role, body.connection),
+  ),
 ];

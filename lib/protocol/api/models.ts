@@ -101,6 +101,9 @@ export const testModel = endpoint({
   path: '/api/models/{slot}/test',
   summary: "Send one small request to a slot's model, or to one that is not saved yet",
   scope: 'settings:write',
-  body: z.strictObject({ role: z.enum(['primary', 'fallback']).default('primary'), connection: connectionInput.optional() }),
+  body: z.strictObject({
+    role: z.enum(['primary', 'fallback']).default('primary'),
+    connection: connectionInput.optional(),
+  }),
   response: connectionResult,
 });
