@@ -39,7 +39,7 @@ function turnsOf(messages) {
 
 const recorded = conversations.map(turnsOf);
 const recordedCalls = recorded.flat().flatMap(({ calls }) => calls);
-let turn = { replies: [] as any[], calls: [] as any[], askedForPerson: false };
+let turn = { replies: [] as any[], calls: [] as any[] };
 const approved = new Set<string>();
 const served = new Set<string>();
 const writes: { key: string; signature: string; wasApproved: boolean }[] = [];
@@ -88,7 +88,6 @@ async function play(message: string, conversation_id?: string) {
   for await (const { data: event } of readEvents(await app.admin.send('GET', `/api/skill-runs/${run.id}/events`))) {
     if (/^(tool\.(?!started)|approval\.req|validation|policy)/.test(event.type)) count(event.type);
     if (/^run\.(completed|failed|cancelled)/.test(event.type)) count(`turns ended by ${event.stop_reason}`);
-    if (event.type === 'handoff.requested' && event.reason === 'requested') turn.askedForPerson = true;
     if (event.type === 'validation.failed')
       console.log(`Sent back (${event.codes}): ${event.payload.problems[0].sentence}`);
     if (event.type !== 'approval.requested') continue;
@@ -101,20 +100,15 @@ async function play(message: string, conversation_id?: string) {
 try {
   // The skill has the default budgets.
   await publishSkills(app.runtime.db, { retail: { instructions: read('policy.md'), tools: await addTools() } });
-  const preempted = new Set<string>();
   for (const turns of recorded) {
     let conversation: string | undefined;
     for (const { message, replies, calls } of turns) {
-      turn = { replies: [...replies], calls, askedForPerson: false };
+      turn = { replies: [...replies], calls };
       conversation = await play(message, conversation);
-      // Vouch hands over before it calls the model, so the calls recorded for such a turn are never proposed.
-      for (const call of turn.askedForPerson ? turn.calls : []) preempted.add(call.id);
     }
   }
   const recordedWrites = recordedCalls.filter(({ name }) => isWrite(name));
-  const expected = recordedWrites
-    .filter(({ id }) => !preempted.has(id))
-    .map((call) => signatureOf(call.name, call.arguments));
+  const expected = recordedWrites.map((call) => signatureOf(call.name, call.arguments));
   console.table({
     conversations: recorded.length,
     turns: recorded.flat().length,
@@ -123,7 +117,6 @@ try {
     'recorded calls sent': served.size,
     requests: shop.requests.length,
     'recorded writes': recordedWrites.length,
-    'of those, after a request for a person': recordedWrites.length - expected.length,
     'writes sent': writes.length,
     ...counts,
   });

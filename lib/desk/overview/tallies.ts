@@ -100,9 +100,15 @@ export async function refreshTallies(db: Db, days: string[], timeZone: string) {
     .where(and(eq(dailyTallies.timeZone, timeZone), eq(dailyTallies.stale, false)));
   const [first] = await db.select({ at: min(conversations.createdAt) }).from(conversations);
   const firstDay = dayOf((first?.at ?? countedAt).getTime(), timeZone);
-  for (const day of days.filter((wanted) => !fresh.some((row) => row.day === wanted))) {
-    const counted = day < firstDay ? { tallies: [], stale: false } : await countDay(db, day, timeZone);
-    const row = { day, timeZone, countedAt, ...counted };
-    await db.insert(dailyTallies).values(row).onConflictDoUpdate({ target: dailyTallies.day, set: row });
+  async function save(some: string[], counted: { tallies: Tally[]; stale: boolean }) {
+    const set = { timeZone, countedAt, ...counted };
+    await db
+      .insert(dailyTallies)
+      .values(some.map((day) => ({ day, ...set })))
+      .onConflictDoUpdate({ target: dailyTallies.day, set });
   }
+  const missing = days.filter((wanted) => !fresh.some((row) => row.day === wanted));
+  const empty = missing.filter((day) => day < firstDay);
+  if (empty.length > 0) await save(empty, { tallies: [], stale: false });
+  for (const day of missing.slice(empty.length)) await save([day], await countDay(db, day, timeZone));
 }
