@@ -95,7 +95,9 @@ describe('every declared endpoint', () => {
           const name = `${endpoint.method} ${endpoint.path}`;
           expect(JSON.stringify(answer.body), name).not.toContain(MARKER);
           expect(answer.status, name).toBeLessThan(500);
-          if (endpoint.visitors && endpoint.path.includes('{')) expect([403, 404], name).toContain(answer.status);
+          // useChat's ids are each caller's own, so to a stranger this one is a chat with nothing to resume.
+          const refusals = endpoint.path === '/api/chat/{id}/stream' ? [204] : [403, 404];
+          if (endpoint.visitors && endpoint.path.includes('{')) expect(refusals, name).toContain(answer.status);
         }
       }
     }
