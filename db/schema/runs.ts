@@ -75,6 +75,7 @@ export const runs = pgTable(
   (table) => [
     index().on(table.conversationId, table.turn),
     index().on(table.createdAt),
+    index().on(table.finishedAt).where(sql`finished_at is not null`),
     index('runs_due').on(table.conversationId).where(sql`due`),
     index().on(table.parentId).where(sql`parent_id is not null`),
     uniqueIndex('runs_idempotency').on(table.owner, table.idempotencyKey).where(sql`idempotency_key is not null`),
