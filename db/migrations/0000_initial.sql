@@ -593,6 +593,7 @@ CREATE INDEX "conversations_owner_id_index" ON "conversations" USING btree ("own
 CREATE INDEX "conversations_created_at_index" ON "conversations" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "runs_conversation_id_turn_index" ON "runs" USING btree ("conversation_id","turn");--> statement-breakpoint
 CREATE INDEX "runs_created_at_index" ON "runs" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "runs_finished_at_index" ON "runs" USING btree ("finished_at") WHERE finished_at is not null;--> statement-breakpoint
 CREATE INDEX "runs_due" ON "runs" USING btree ("conversation_id") WHERE due;--> statement-breakpoint
 CREATE INDEX "runs_parent_id_index" ON "runs" USING btree ("parent_id") WHERE parent_id is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "runs_idempotency" ON "runs" USING btree ("owner","idempotency_key") WHERE idempotency_key is not null;
