@@ -72,6 +72,9 @@ export function Retrieved({ event: { gate, payload } }: { event: EventOf<'retrie
           </Link>
         </Disclosure>
       ))}
+      {payload?.repeated && (
+        <p className="text-muted">Found again: {payload.repeated.map((n) => `[${n}]`).join(' ')}</p>
+      )}
       {payload && payload.below_gate.length > 0 && (
         <Disclosure summary="Matches that did not reach the model">
           <Words text={payload.below_gate.map((hit) => `${score(hit.score)}  ${hit.title}`).join('\n')} />

@@ -440,7 +440,6 @@ CREATE TABLE "runs" (
 	"kind" text,
 	"needs_human" boolean DEFAULT false NOT NULL,
 	"message" text,
-	"outcome" json,
 	"input_tokens" integer DEFAULT 0 NOT NULL,
 	"output_tokens" integer DEFAULT 0 NOT NULL,
 	"cost_usd" double precision DEFAULT 0 NOT NULL,

@@ -111,7 +111,7 @@ export const importedArticles = pgTable(
   (table) => [primaryKey({ columns: [table.origin, table.documentId] }), index().on(table.documentId)],
 );
 
-/** Which passages each answer cited: an index over `runs.outcome`, filled in the background, for answer recall. */
+/** Which passages each answer cited: an index over runs' outcomes, filled in the background, for answer recall. */
 export const citedPassages = pgTable(
   'cited_passages',
   {

@@ -1,4 +1,4 @@
-import { sql } from 'drizzle-orm';
+import { getTableColumns, sql } from 'drizzle-orm';
 import {
   boolean,
   doublePrecision,
@@ -58,7 +58,6 @@ export const runs = pgTable(
     kind: text().$type<Outcome['kind']>(),
     needsHuman: boolean().notNull().default(false),
     message: text(),
-    outcome: json().$type<Outcome>(),
     inputTokens: integer().notNull().default(0),
     outputTokens: integer().notNull().default(0),
     costUsd: doublePrecision().notNull().default(0),
@@ -82,12 +81,18 @@ export const runs = pgTable(
   ],
 );
 
+/** A run's outcome is stored once, in its terminal event. */
+export const runOutcome = sql<Outcome | null>`(select payload -> 'outcome' from events as ending
+  where ending.run_id = runs.id and ending.seq = runs.seq and runs.finished_at is not null)`;
+export const runWithOutcome = { ...getTableColumns(runs), outcome: runOutcome };
+export type RunRow = typeof runs.$inferSelect & { outcome: Outcome | null };
+
 export const runId = () =>
   text()
     .notNull()
     .references(() => runs.id, { onDelete: 'cascade' });
 
-/** The log. An artifact's content is the payload of its `artifact.created` event. */
+/** The log. Artifacts are in it too. */
 export const events = pgTable(
   'events',
   {

@@ -1,7 +1,8 @@
 import type { NewEvent } from '@/lib/protocol/events';
 import type { Outcome, RunError, StopReason } from '@/lib/protocol/run';
 import { fixedMessages } from './messages';
-import { type Call, idWithin, openCalls, type RunState, resultsOf } from './state';
+import { citationOf } from './reply';
+import { type Call, idWithin, openCalls, passagesOf, type Reply, type RunState, resultsOf } from './state';
 import type { Ending } from './step';
 
 /** The fields that tie an event to its call. */
@@ -28,6 +29,14 @@ function unreportedNotices(state: RunState, text: string): string[] {
   return [...new Set(notices)].filter((notice) => !text.includes(notice.match(/[A-Z]+-\d+/)?.[0] ?? notice));
 }
 
+/** A reply that has passed the validators, with what it cites. */
+export function answer(state: RunState, { event }: Reply): Ending {
+  const { text = '', earlier_citations: earlier = [] } = event.payload ?? {};
+  const citable = [...passagesOf(state).map(citationOf), ...earlier];
+  const citations = event.cited.flatMap((n) => citable.find((citation) => citation.n === n) ?? []);
+  return { stopReason: 'completed', kind: 'answered', text: text.trim(), citations };
+}
+
 export function refusal(state: RunState, stopReason: StopReason): Ending {
   // After an action, "I couldn't find that" would mislead: its notice is the answer.
   if (unreportedNotices(state, '').length > 0) return { stopReason, kind: 'answered', text: '' };
@@ -41,7 +50,7 @@ export const failure = (state: RunState, stopReason: StopReason, error: RunError
   error,
 });
 
-export function artifact(state: RunState, offset: number, file: { name: string; mediaType: string; content: string }) {
+export function artifact(state: RunState, offset: number, file: { name: string; mediaType: string; content?: string }) {
   const id = idWithin(state, 'art', state.artifactIds.length + offset + 1);
   return {
     type: 'artifact.created',
@@ -89,17 +98,13 @@ function outcomeOf(state: RunState, ending: Ending, handOverNotice: string): Out
 /** The events that close a run, the terminal one last. */
 export function endingEvents(state: RunState, ending: Ending, handOverNotice: string): NewEvent[] {
   const outcome = outcomeOf(state, ending, handOverNotice);
-  const answer = artifact(state, 0, {
-    name: 'answer.json',
-    mediaType: 'application/json',
-    content: JSON.stringify(outcome),
-  });
+  const saved = artifact(state, 0, { name: 'answer.json', mediaType: 'application/json' });
   const isNewHandOver = outcome.needs_human && !state.handOver && !state.silenced;
   const terminal = {
     stop_reason: ending.stopReason,
     kind: outcome.kind,
     needs_human: outcome.needs_human,
-    artifact_ids: [...state.artifactIds, ...answer.artifact_ids],
+    artifact_ids: [...state.artifactIds, ...saved.artifact_ids],
     payload: { outcome },
   };
   return [
@@ -107,7 +112,7 @@ export function endingEvents(state: RunState, ending: Ending, handOverNotice: st
     ...(isNewHandOver
       ? [{ type: 'handoff.requested', reason: ending.error ? 'failure' : 'refusal', payload: {} } as const]
       : []),
-    answer,
+    saved,
     turnCompleted(state),
     ending.error ? { type: 'run.failed', ...terminal, error: ending.error } : { type: 'run.completed', ...terminal },
   ];

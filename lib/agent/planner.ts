@@ -1,6 +1,6 @@
 import type { StopReason } from '@/lib/protocol/run';
 import type { SkillVersion } from '@/lib/protocol/skill';
-import { refusal } from './endings';
+import { answer, refusal } from './endings';
 import { passagesOf, type RunState } from './state';
 import type { Plan, Planner } from './step';
 
@@ -36,7 +36,6 @@ export const agentPlanner: Planner = {
         ? refuse(state, skill, 'validation_failed')
         : { kind: 'model' };
     }
-    const { text = '', citations } = last.event.payload ?? {};
-    return { kind: 'end', ending: { stopReason: 'completed', kind: 'answered', text: text.trim(), citations } };
+    return { kind: 'end', ending: answer(state, last) };
   },
 };

@@ -1,5 +1,5 @@
 import type { NewEvent } from '@/lib/protocol/events';
-import type { Citation } from '@/lib/protocol/run';
+import type { Citation, NumberedPassage } from '@/lib/protocol/run';
 import { declineTool, type ModelReply, type Situation } from './model';
 import type { Verifier, Violation } from './verifier';
 
@@ -16,18 +16,15 @@ export interface Judgement {
   calls: ModelReply['calls'];
   declined: boolean;
   violations: Violation[];
-  citations: Citation[];
+  cited: number[];
+  /** Those of the cited passages that came from earlier turns. */
+  earlierCitations: Citation[];
   /** Verified text that the customer has not seen yet. */
   rest: string;
 }
 
-function citationsOf(cited: number[], { passages, earlierPassages }: Situation): Citation[] {
-  return cited.flatMap((n) => {
-    const passage = passages.find((one) => one.n === n) ?? earlierPassages.find((one) => one.n === n);
-    if (!passage) return [];
-    const { document_id, title, text: excerpt, chunk_id, revision } = passage;
-    return [{ n, document_id, title, excerpt, chunk_id, revision }];
-  });
+export function citationOf({ n, document_id, title, text, chunk_id, revision }: NumberedPassage): Citation {
+  return { n, document_id, title, excerpt: text, chunk_id, revision };
 }
 
 /** Decides what a complete reply amounts to. The verifier has been given all of its text. */
@@ -36,7 +33,7 @@ export function judgeReply(
   verifier: Verifier,
   situation: Situation,
 ): Judgement {
-  const nothing: Judgement = { calls: [], declined: false, violations: [], citations: [], rest: '' };
+  const nothing: Judgement = { calls: [], declined: false, violations: [], cited: [], earlierCitations: [], rest: '' };
   const broken = (code: string, message: string) => ({ ...nothing, violations: [{ code, sentence: '', message }] });
 
   if (reply.finishReason === 'length') return broken('cut_off', 'Your reply was cut off. Write a shorter one.');
@@ -48,5 +45,6 @@ export function judgeReply(
 
   const { violations, declines, cited, rest } = verifier.finish();
   if (violations.length > 0) return { ...nothing, violations };
-  return declines ? { ...nothing, declined: true } : { ...nothing, citations: citationsOf(cited, situation), rest };
+  const earlierCitations = situation.earlierPassages.filter(({ n }) => cited.includes(n)).map(citationOf);
+  return declines ? { ...nothing, declined: true } : { ...nothing, cited, earlierCitations, rest };
 }

@@ -108,6 +108,11 @@ export function passagesOf(state: RunState): NumberedPassage[] {
   return [...new Map(all.map((passage) => [passage.n, passage])).values()];
 }
 
+function retrievedBy(state: RunState, { payload }: EventOf<'retrieval.completed'>): NumberedPassage[] {
+  const { passages = [], repeated } = payload ?? {};
+  return repeated ? [...passagesOf(state).filter(({ n }) => repeated.includes(n)), ...passages] : passages;
+}
+
 /** How the run's calls ended. Running a child is no deed in itself, so what the child did or was refused follows it. */
 export const resultsOf = (state: RunState): CallResult[] =>
   state.calls.flatMap(({ result, child }) => {
@@ -160,7 +165,7 @@ function applyToCall(state: RunState, call: Call, event: RunEvent) {
       call.childWaiting = true;
       return;
     case 'retrieval.completed':
-      call.passages = event.payload?.passages;
+      call.passages = retrievedBy(state, event);
       return;
     case 'tool.completed':
       if (event.child) addUsage(state, event.child.usage);
@@ -203,7 +208,7 @@ function applyToRun(state: RunState, event: RunEvent) {
       state.gate = event.gate ?? state.gate;
       if (event.tool_call_id || last?.kind !== 'message') return;
       state.retrieved = true;
-      last.passages = event.payload?.passages ?? [];
+      last.passages = retrievedBy(state, event);
       return;
     case 'model.completed': {
       const calls = event.calls.map(({ tool_call_id: id, tool }, index): Call => {

@@ -1,7 +1,7 @@
 import { and, type Column, desc, eq, inArray, isNull, ne, sql } from 'drizzle-orm';
 import type { Db } from '@/db/client';
 import { deskMessages, ratings } from '@/db/schema/desk';
-import { events, runs } from '@/db/schema/runs';
+import { events, runs, runWithOutcome } from '@/db/schema/runs';
 import type { Entry } from '@/lib/protocol/api/desk-chat';
 import { type PageQuery, pageOf } from '@/lib/protocol/endpoint';
 import { toMessageEntry } from './conversation';
@@ -13,7 +13,7 @@ const isBefore = (id: Column, cursor?: string) =>
 
 async function readTurns(db: Db, conversationId: string, { cursor, limit }: PageQuery): Promise<Entry[]> {
   const turns = await db
-    .select({ run: runs, rating: ratings })
+    .select({ run: runWithOutcome, rating: ratings })
     .from(runs)
     .leftJoin(ratings, eq(ratings.runId, runs.id))
     .where(and(eq(runs.conversationId, conversationId), isNull(runs.parentId), isBefore(runs.id, cursor)))

@@ -1,7 +1,7 @@
 import { and, between, eq, sql } from 'drizzle-orm';
 import type { Db } from '@/db/client';
 import { casesOff, evalCases } from '@/db/schema/evals';
-import { runs } from '@/db/schema/runs';
+import { runs, runWithOutcome } from '@/db/schema/runs';
 import { audit } from '@/lib/platform/audit';
 import { newId } from '@/lib/platform/ids';
 import type { Reply, SuiteCase } from '@/lib/protocol/api/evals';
@@ -99,7 +99,7 @@ export function createCases(lab: Lab) {
 
     /** The run and the few turns before it, with personal details removed. */
     async fromRun(actor: Actor, runId: string, wanted: Wanted) {
-      const [run] = await db.select().from(runs).where(eq(runs.id, runId));
+      const [run] = await db.select(runWithOutcome).from(runs).where(eq(runs.id, runId));
       if (!run) throw notFound('run');
       const recent = and(
         eq(runs.conversationId, run.conversationId),

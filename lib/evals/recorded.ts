@@ -1,12 +1,12 @@
 import { and, eq, inArray, isNull, type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/client';
-import { conversations, runs } from '@/db/schema/runs';
+import { conversations, type RunRow, runs, runWithOutcome } from '@/db/schema/runs';
 import type { RunEvent } from '@/lib/protocol/events';
 import { EVENTS_JSON, eventsFrom, type StoredEvent } from '@/lib/runs/log/rows';
 
 /** A turn in which the agent had its say, as the log holds it. */
 export interface RecordedTurn {
-  run: typeof runs.$inferSelect;
+  run: RunRow;
   events: RunEvent[];
   request: { message?: string; input?: Record<string, unknown> };
 }
@@ -18,7 +18,7 @@ export const isFinishedTurn = and(isNull(runs.parentId), inArray(runs.status, ['
 /** The first finished turns that match, in order. Erased turns, and those that a person had taken over, are left out. */
 export async function readTurns(db: Db, where: SQL | undefined, limit: number): Promise<RecordedTurn[]> {
   const found = await db
-    .select({ run: runs, stored })
+    .select({ run: runWithOutcome, stored })
     .from(runs)
     .where(and(isFinishedTurn, where))
     .orderBy(runs.id)

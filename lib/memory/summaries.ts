@@ -1,7 +1,7 @@
 import { and, between, eq, isNull } from 'drizzle-orm';
 import type { Db } from '@/db/client';
 import { summaries } from '@/db/schema/memory';
-import { conversations, runs } from '@/db/schema/runs';
+import { conversations, runOutcome, runs } from '@/db/schema/runs';
 import { firstTurnInView } from '@/lib/agent/history';
 import type { Platform } from '@/lib/platform/platform';
 import type { Exchange } from './summarise';
@@ -37,7 +37,7 @@ export function createSummaries({ db, jobs }: Platform, summariser: Summariser) 
   async function nextBatch(conversationId: string, { throughTurn, turns }: Standing) {
     const last = Math.min(turns - VERBATIM_TURNS, throughTurn + MAX_BATCH);
     const rows = await db
-      .select({ turn: runs.turn, message: runs.message, outcome: runs.outcome, finishedAt: runs.finishedAt })
+      .select({ turn: runs.turn, message: runs.message, outcome: runOutcome, finishedAt: runs.finishedAt })
       .from(runs)
       .where(
         and(eq(runs.conversationId, conversationId), isNull(runs.parentId), between(runs.turn, throughTurn + 1, last)),

@@ -98,6 +98,8 @@ export const runEvent = z.discriminatedUnion('type', [
       query: text,
       /** What cleared the gate and reached the model. */
       passages: z.array(numberedPassage),
+      /** The numbers of those that this run had already retrieved, which are not stored twice. */
+      repeated: z.array(count).optional(),
       /** The best of what did not. */
       below_gate: z.array(z.object({ document_id: text, title: text, score: count })),
     },
@@ -114,8 +116,10 @@ export const runEvent = z.discriminatedUnion('type', [
       duration_ms: count,
       calls: z.array(z.object({ tool_call_id: text, tool: text })),
       declined: z.boolean(),
+      /** The numbers of the passages that it cites. The payload holds those that came from earlier turns. */
+      cited: z.array(count),
     },
-    { text, reasoning: text.optional(), arguments: z.array(text), citations: z.array(citation).optional() },
+    { text, reasoning: text.optional(), arguments: z.array(text), earlier_citations: z.array(citation).optional() },
   ),
   event(
     'model.failed',
@@ -183,7 +187,12 @@ export const runEvent = z.discriminatedUnion('type', [
   event('cancel.requested', { reason: z.enum(['cancelled', 'erased']) }, {}),
   /** Another driver took the run over. `crashed` is false after a clean hand-over. */
   event('run.resumed', { crashed: z.boolean() }, {}),
-  event('artifact.created', { artifact_ids: z.array(text), name: text, media_type: text }, { content: text }),
+  /** `answer.json` has no content of its own: it is the terminal event's outcome. */
+  event(
+    'artifact.created',
+    { artifact_ids: z.array(text), name: text, media_type: text },
+    { content: text.optional() },
+  ),
   event('turn.completed', { ...step, usage }, {}),
   event('run.completed', ending, ended),
   event('run.failed', { ...ending, error: runError }, ended),

@@ -121,10 +121,7 @@ export function createInterventions(
       await tx.update(events).set({ payload: null, envelope }).where(inArray(events.runId, runIds));
       await tx.delete(drafts).where(inArray(drafts.runId, runIds));
       await tx.update(approvals).set({ arguments: null, note: null }).where(inArray(approvals.conversationId, ids));
-      await tx
-        .update(runs)
-        .set({ message: null, outcome: null, idempotencyKey: null, requestHash: null })
-        .where(ofThese);
+      await tx.update(runs).set({ message: null, idempotencyKey: null, requestHash: null }).where(ofThese);
       return () => {
         for (const announceOne of announcements) announceOne();
       };

@@ -1,6 +1,6 @@
 import { and, desc, eq, isNull, lt } from 'drizzle-orm';
 import type { z } from 'zod';
-import { runs } from '@/db/schema/runs';
+import { type RunRow, runs, runWithOutcome } from '@/db/schema/runs';
 import type { Platform } from '@/lib/platform/platform';
 import { can, ownerOf } from '@/lib/policy/principals';
 import type { Run, runFilter } from '@/lib/protocol/api/runs';
@@ -18,7 +18,7 @@ interface Located {
   finished: boolean;
 }
 
-const present = (row: typeof runs.$inferSelect, withUsage: boolean): Run => ({
+const present = (row: RunRow, withUsage: boolean): Run => ({
   id: row.id,
   conversation_id: row.conversationId,
   parent_id: row.parentId,
@@ -59,7 +59,7 @@ export function createQueries({ db, database }: Platform, dispatcher: Dispatcher
     },
 
     async get(principal: Principal, id: string): Promise<Run> {
-      const [row] = await db.select().from(runs).where(eq(runs.id, id));
+      const [row] = await db.select(runWithOutcome).from(runs).where(eq(runs.id, id));
       return present(reachable(row, principal, 'runs:read'), can(principal, 'runs:read'));
     },
 
@@ -75,7 +75,7 @@ export function createQueries({ db, database }: Platform, dispatcher: Dispatcher
         filter.cursor ? lt(runs.id, filter.cursor) : undefined,
       );
       const rows = await db
-        .select()
+        .select(runWithOutcome)
         .from(runs)
         .where(where)
         .orderBy(desc(runs.id))

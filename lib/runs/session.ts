@@ -1,6 +1,6 @@
 import type { Db } from '@/db/client';
 import { type LoggedRun, numberedIn, numberPassages, type Turn, turnsBefore } from '@/lib/agent/history';
-import type { RunState } from '@/lib/agent/state';
+import { passagesOf, type RunState } from '@/lib/agent/state';
 import type { Rules } from '@/lib/agent/step';
 import type { Log } from '@/lib/platform/log';
 import { whyForbidden } from '@/lib/policy/decide';
@@ -105,6 +105,9 @@ export class Session {
     toolCallId?: string,
   ): NewEvent {
     const known = [...(this.loaded?.logged ?? []), this.state].flatMap(({ events }) => numberedIn(events));
+    const numbered = numberPassages(passages, known, this.state.started?.history.last_passage ?? 0);
+    const own = new Set(passagesOf(this.state).map(({ n }) => n));
+    const repeated = numbered.map(({ n }) => n).filter((n) => own.has(n));
     const cleared = new Set(passages.map(({ chunk_id }) => chunk_id));
     const missed = hits.filter(({ chunk_id }) => !cleared.has(chunk_id)).slice(0, NEAR_MISSES);
     return {
@@ -115,7 +118,8 @@ export class Session {
       duration_ms: durationMs,
       payload: {
         query,
-        passages: numberPassages(passages, known, this.state.started?.history.last_passage ?? 0),
+        passages: numbered.filter(({ n }) => !own.has(n)),
+        repeated: repeated.length > 0 ? repeated : undefined,
         below_gate: missed.map(({ document_id, title, score }) => ({ document_id, title, score })),
       },
     };

@@ -1,4 +1,4 @@
-import { failure } from '@/lib/agent/endings';
+import { answer, failure } from '@/lib/agent/endings';
 import type { Planner } from '@/lib/agent/step';
 import { relay } from './relay';
 
@@ -24,8 +24,7 @@ export const supervisorPlanner: Planner = {
     if (reply?.kind !== 'reply') return { kind: 'model' };
     // A greeting, or a question about what the customer means. It has passed the validators.
     if (reply.calls.length === 0 && !reply.event.declined && !reply.rejection) {
-      const { text = '', citations } = reply.event.payload ?? {};
-      return { kind: 'end', ending: { stopReason: 'completed', kind: 'answered', text: text.trim(), citations } };
+      return { kind: 'end', ending: answer(state, reply) };
     }
     return { kind: 'propose', tool: first, arguments: { message: state.created.payload?.message } };
   },

@@ -18,12 +18,11 @@ const seed = `
     select 'conv_' || lpad(n::text, 9, '0'), 'customer:' || n % ${Math.ceil(runs / 100)}, 'web', 2, at, at
     from generate_series(1, ${runs / 2}) n,
       lateral (select now() - interval '1 minute' - (1 - n / ${runs / 2}.0) * interval '${days} days' as at) moment;
-  insert into runs (id, conversation_id, turn, owner, channel, skill, skill_version, status, kind, message, outcome,
+  insert into runs (id, conversation_id, turn, owner, channel, skill, skill_version, status, kind, message,
       cost_usd, seq, due, created_at, finished_at)
     select 'run_' || substr(id, 6) || turn, id, turn, owner, 'web', 'customer-support',
       '1.' || (substr(id, 6)::int * 4 / ${runs / 2 + 1}) || '.0', 'succeeded',
       case when random() < 0.85 then 'answered' else 'refused' end, 'How long does a refund take?',
-      json_build_object('kind', 'answered', 'text', repeat('An answer. ', 30), 'citations', json_build_array()),
       0.0004, 10, false, created_at, created_at + exp(random() * 3) * interval '400 ms'
     from conversations, generate_series(1, 2) turn order by 1;
   insert into events select id, n, 'turn.completed', created_at, '{}', '{"text":"An answer."}'

@@ -198,10 +198,10 @@ async function multiply(id, copies) {
     insert into conversations (id, owner, channel, turns, created_at, updated_at)
       select 'con_0' || lpad(n::text, 9, '0'), 'visitor:' || n, 'web', 1, at, at
       from generate_series(1, ${copies}) n, lateral (select now() - (${copies} - n) * interval '1 minute' as at) moment;
-    insert into runs (id, conversation_id, turn, owner, channel, skill, skill_version, status, stop_reason, kind, message, outcome, seq, due, created_at, finished_at)
-      select 'run' || substr(c.id, 4), c.id, 1, c.owner, 'web', skill, skill_version, status, stop_reason, kind, message, outcome, 10, false, c.created_at, c.created_at
+    insert into runs (id, conversation_id, turn, owner, channel, skill, skill_version, status, stop_reason, kind, message, seq, due, created_at, finished_at)
+      select 'run' || substr(c.id, 4), c.id, 1, c.owner, 'web', skill, skill_version, status, stop_reason, kind, message, 10, false, c.created_at, c.created_at
       from conversations c, runs r where r.id = '${id}' and c.id like 'con_00%';
-    insert into events select r.id, n, e.type, r.created_at, e.envelope, case when n < 3 then e.payload else '{}' end
+    insert into events select r.id, n, e.type, r.created_at, e.envelope, case when n < 3 or n = 10 then e.payload else '{}' end
       from runs r, generate_series(1, 10) n, events e where r.id like 'run_00%' and e.run_id = '${id}' and e.seq = least(n, 7);
     analyze`;
   for (const statement of statements.split(';')) await db.execute(sql.raw(statement));

@@ -29,7 +29,7 @@ async function copy(id, copies) {
   );
   await db.execute(
     sql.raw(`insert into events select run_id || n, seq, type, at, envelope, payload
-      from events, generate_series(1, ${copies}) n where run_id = '${id}' and seq <= 3`),
+      from events, generate_series(1, ${copies}) n where run_id = '${id}' and (seq <= 3 or type = 'run.completed')`),
   );
 }
 

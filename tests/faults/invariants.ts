@@ -64,14 +64,13 @@ export async function checkRun(sql: Sql, runId: string) {
     equal(status, decision ? APPROVAL_STATUS[decision] : 'cancelled', "an approval's row equals the log");
   }
 
-  const [row] = await sql`select status, stop_reason, kind, outcome, seq, input_tokens, output_tokens, due, held_by
+  const [row] = await sql`select status, stop_reason, kind, seq, input_tokens, output_tokens, due, held_by
     from runs where id = ${runId}`;
   const { ended, usage } = state;
   const folded = {
     status: statusOf(state),
     stop_reason: ended?.stop_reason,
     kind: ended?.kind,
-    outcome: ended?.payload?.outcome,
     seq: events.length,
     input_tokens: usage.input_tokens,
     output_tokens: usage.output_tokens,
@@ -79,7 +78,7 @@ export async function checkRun(sql: Sql, runId: string) {
     held_by: null,
   };
   equal({ ...row }, folded, "the run's row equals the folded log");
-  return { ...folded, events, types, tickets };
+  return { ...folded, outcome: ended?.payload?.outcome, events, types, tickets };
 }
 
 /** Once every run has ended, no conversation counts as busy and no draft is left. */

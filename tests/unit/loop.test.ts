@@ -60,6 +60,7 @@ function play(dice: number[], id = 'run_1') {
         duration_ms: 0,
         calls,
         declined: false,
+        cited: [],
         payload,
       });
     },

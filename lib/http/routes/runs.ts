@@ -3,6 +3,7 @@ import * as approvals from '@/lib/protocol/api/approvals';
 import * as api from '@/lib/protocol/api/runs';
 import { customerView } from '@/lib/protocol/customer-view';
 import { notFound, Problem } from '@/lib/protocol/errors';
+import { isTerminal } from '@/lib/protocol/events';
 import type { Principal } from '@/lib/protocol/scopes';
 import type { Runtime } from '@/lib/runtime/runtime';
 import { download } from '../responses';
@@ -27,14 +28,16 @@ function lastEventIdOf(request: Request): number | undefined {
 
 async function artifactsOf({ runs }: Runtime, principal: Principal, runId: string) {
   await runs.locate(principal, runId);
-  return (await runs.events(runId)).flatMap((event) => {
+  const events = await runs.events(runId);
+  const answer = JSON.stringify(events.find(isTerminal)?.payload?.outcome ?? null);
+  return events.flatMap((event) => {
     if (event.type !== 'artifact.created' || !event.payload) return [];
     return [
       {
         id: event.artifact_ids[0] ?? '',
         name: event.name,
         media_type: event.media_type,
-        content: event.payload.content,
+        content: event.payload.content ?? answer,
       },
     ];
   });

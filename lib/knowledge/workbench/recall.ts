@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import type { Db } from '@/db/client';
 import { citedPassages } from '@/db/schema/imports';
 import { articles, chunks } from '@/db/schema/knowledge';
-import { runs } from '@/db/schema/runs';
+import { runOutcome, runs, runWithOutcome } from '@/db/schema/runs';
 import { audit } from '@/lib/platform/audit';
 import type { RecalledAnswer, RecalledArticle, recallDecision } from '@/lib/protocol/api/imports-workbench';
 import { type Page, type PageQuery, pageOf } from '@/lib/protocol/endpoint';
@@ -34,7 +34,7 @@ export async function indexCitations(db: Db): Promise<void> {
   const since = new Date((last?.at?.getTime() ?? OVERLAP_MS) - OVERLAP_MS).toISOString();
   await db.execute(sql`insert into ${cited} (run_id, chunk_id, document_id, answered_at, settled_revision)
     select runs.id, citation ->> 'chunk_id', citation ->> 'document_id', runs.finished_at, (citation ->> 'revision')::int
-    from runs, json_array_elements(runs.outcome -> 'citations') as citation
+    from runs, json_array_elements(${runOutcome} -> 'citations') as citation
     where runs.finished_at > ${since}::text::timestamptz and runs.parent_id is null
       and runs.channel <> 'sandbox'
       and not exists (select from ${cited} as known where known.run_id = runs.id)
@@ -82,8 +82,12 @@ export async function recalledAnswers(
     .orderBy(desc(cited.runId))
     .limit(limit + 1)
     .as('outdated');
-  const found = await db.select().from(outdated).innerJoin(runs, eq(runs.id, outdated.runId)).orderBy(desc(runs.id));
-  const items = found.map(({ runs: run, outdated: { chunkIds, correctedAt } }) => {
+  const found = await db
+    .select({ run: runWithOutcome, chunkIds: outdated.chunkIds, correctedAt: outdated.correctedAt })
+    .from(outdated)
+    .innerJoin(runs, eq(runs.id, outdated.runId))
+    .orderBy(desc(runs.id));
+  const items = found.map(({ run, chunkIds, correctedAt }) => {
     const citations = run.outcome?.citations.filter(({ chunk_id }) => chunkIds.includes(chunk_id)) ?? [];
     return {
       run_id: run.id,

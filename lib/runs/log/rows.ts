@@ -34,7 +34,6 @@ export function runRow(state: RunState) {
     stop_reason: ended?.stop_reason,
     kind: ended?.kind,
     needs_human: ended?.needs_human ?? false,
-    outcome: ended?.payload?.outcome,
     finished_at: ended?.at,
     ...usage,
   };

@@ -69,7 +69,7 @@ const APPROVAL_WRITES = `, requested as (
 const append = (more: string) => `
 with input as (
   select * from json_to_recordset($1::text::json) as input(id text, conversation_id text, after int, epoch int, seq int,
-    status text, due boolean, stop_reason text, kind text, needs_human boolean, outcome json, finished_at timestamptz,
+    status text, due boolean, stop_reason text, kind text, needs_human boolean, finished_at timestamptz,
     input_tokens int, output_tokens int, cost_usd float8, was_due boolean)
   order by conversation_id
 ), locked as materialized (
@@ -78,7 +78,7 @@ with input as (
   from input
 ), run as (
   update runs r set seq = i.seq, status = i.status, due = i.due, stop_reason = i.stop_reason, kind = i.kind,
-    needs_human = i.needs_human, outcome = i.outcome, finished_at = i.finished_at, input_tokens = i.input_tokens,
+    needs_human = i.needs_human, finished_at = i.finished_at, input_tokens = i.input_tokens,
     output_tokens = i.output_tokens, cost_usd = i.cost_usd,
     held_by = case when i.due and i.was_due then r.held_by when i.due and i.busy = 0 then $3::text end,
     epoch = r.epoch + (i.due and not i.was_due)::int

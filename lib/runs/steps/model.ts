@@ -91,6 +91,7 @@ function replyFields({ state }: Session, reply: ModelReply, judgement: Judgement
     finish_reason: reply.finishReason,
     usage_estimated: reply.usage === null,
     declined: judgement.declined,
+    cited: judgement.cited,
     calls: calls.map(({ name }, index) => ({
       tool_call_id: idWithin(state, 'call', state.calls.length + index + 1),
       // The name goes back to the provider in the next request, so it must be one that providers accept.
@@ -100,7 +101,7 @@ function replyFields({ state }: Session, reply: ModelReply, judgement: Judgement
       text: storable(reply.text),
       reasoning: reply.reasoning && storable(reply.reasoning),
       arguments: calls.map((call) => storable(call.arguments)),
-      citations: judgement.citations,
+      earlier_citations: judgement.earlierCitations.length > 0 ? judgement.earlierCitations : undefined,
     },
   };
 }
