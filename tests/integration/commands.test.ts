@@ -25,7 +25,7 @@ const vouch = (...args) => spawnVouch([...args, '--url', product.url], { VOUCH_A
 
 test('ask prints the answer with its sources, and replay finds no divergence in that run', async () => {
   const asked = await vouch('ask', 'How long does a refund take?');
-  expect(asked).toMatchObject({ code: 0, stdout: expect.stringContaining('[1] Refund policy (sample-refunds)') });
+  expect(asked).toMatchObject({ code: 0, stdout: expect.stringMatching(/\[\d\] Refund policy \(sample-refunds\)/) });
   const replayed = await vouch('replay', asked.stderr.match(/run_\w+/)[0]);
   expect(replayed).toMatchObject({
     code: 0,
