@@ -1,21 +1,10 @@
 import { sql } from 'drizzle-orm';
-import {
-  bigint,
-  boolean,
-  customType,
-  index,
-  integer,
-  pgTable,
-  primaryKey,
-  text,
-  uniqueIndex,
-} from 'drizzle-orm/pg-core';
+import { bigint, boolean, index, integer, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
 import type { ImportFile, KnowledgeImport } from '@/lib/protocol/api/imports';
 import type { Visibility } from '@/lib/protocol/api/knowledge';
-import { createdAt, moment } from './columns';
+import { bytes, createdAt, moment } from './columns';
 import { runId } from './runs';
 
-const bytes = customType<{ data: Uint8Array }>({ dataType: () => 'bytea' });
 const visibility = () => text().$type<Visibility>();
 const tally = () => integer().notNull().default(0);
 

@@ -1,9 +1,8 @@
 import { sql } from 'drizzle-orm';
 import { bigint, boolean, customType, index, integer, pgTable, primaryKey, real, text } from 'drizzle-orm/pg-core';
 import type { Visibility } from '@/lib/protocol/api/knowledge';
-import { createdAt } from './columns';
+import { bytes, createdAt } from './columns';
 
-const bytes = customType<{ data: Uint8Array }>({ dataType: () => 'bytea' });
 const vectorOfAnySize = customType<{ data: string }>({ dataType: () => 'vector' });
 
 /** One row. Every change to articles locks it and raises `version`, so versions commit in order. */

@@ -1,9 +1,7 @@
-import { boolean, customType, integer, json, pgTable, text, unique } from 'drizzle-orm/pg-core';
+import { boolean, integer, json, pgTable, text, unique } from 'drizzle-orm/pg-core';
 import type { Verdict, VersionOrigin, VersionStatus } from '@/lib/protocol/api/skills';
 import type { Manifest } from '@/lib/protocol/skill';
-import { createdAt, moment } from './columns';
-
-const bytes = customType<{ data: Uint8Array }>({ dataType: () => 'bytea' });
+import { bytes, createdAt, moment } from './columns';
 
 /** Which version serves. Every change to a skill's versions is made under this row's lock. */
 export const skills = pgTable('skills', {
