@@ -23,6 +23,7 @@ export function Composer({ id, hint }: { id: string; hint: string }) {
   const [mode, setMode] = useState<Mode>('reply');
   const [drafts, setDrafts] = useState(unsent.get(id) ?? { reply: '', note: '' });
   const box = useRef<HTMLTextAreaElement>(null);
+  const lastSend = useRef(Promise.resolve());
   const text = drafts[mode];
 
   function write(value: string) {
@@ -36,10 +37,18 @@ export function Composer({ id, hint }: { id: string; hint: string }) {
     box.current?.focus();
   }
 
-  const send = useAction(mode === 'reply' ? sendReply : addNote, {
-    onSuccess: () => write(unsent.get(id)?.[mode].replace(text, '') ?? ''),
-  });
-  const submit = () => text.trim() && !send.pending && send.run({ params: { id }, body: { text } });
+  const send = useAction(mode === 'reply' ? sendReply : addNote);
+
+  /** The box is free for the next message at once. Messages go in order, and one that fails comes back into it. */
+  function submit() {
+    if (!text.trim()) return;
+    write('');
+    lastSend.current = lastSend.current.then(async () => {
+      if (await send.run({ params: { id }, body: { text } })) return;
+      write([text, unsent.get(id)?.[mode]].filter(Boolean).join('\n'));
+    });
+  }
+
   useShortcuts({ r: () => begin('reply'), n: () => begin('note') });
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
@@ -76,7 +85,7 @@ export function Composer({ id, hint }: { id: string; hint: string }) {
       />
       <div className="flex items-center justify-between gap-3">
         <p className="wrap-anywhere text-muted text-xs">{mode === 'reply' ? hint : 'The customer never sees notes.'}</p>
-        <Button type="submit" variant="primary" disabled={!text.trim()} loading={send.pending}>
+        <Button type="submit" variant="primary" disabled={!text.trim()}>
           {modes[mode].action}
         </Button>
       </div>

@@ -32,7 +32,7 @@ test('an owner adds an HTTP tool, tests it and edits it without seeing its secre
 
   await staff.getByLabel('Approval').selectOption('never');
   await staff.getByRole('button', { name: 'Save' }).click();
-  await expect(staff.getByText('Tool saved')).toBeVisible();
+  await expect(staff.getByText('Tool saved', { exact: true })).toBeVisible();
   await staff.getByRole('button', { name: 'Send test' }).click();
   const request = { path: '/orders/A7', headers: { authorization: 'Bearer shop-token' } };
   await expect.poll(() => shop.requests).toMatchObject([request, request]);

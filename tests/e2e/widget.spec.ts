@@ -46,7 +46,7 @@ test('the operator sets the widget up, and it keeps a conversation on their site
   await expect(staff.getByText(`<script src="${product.url}/widget.js" async></script>`)).toBeVisible();
   await staff.getByLabel('Allowed sites').fill(shop);
   await staff.getByRole('button', { name: 'Save' }).click();
-  await expect(staff.getByText('Widget saved').first()).toBeVisible();
+  await expect(staff.getByText('Widget saved', { exact: true })).toBeVisible();
 
   const loaded: string[] = [];
   customer.on(
