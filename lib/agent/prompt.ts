@@ -1,6 +1,6 @@
 import type { Memory, NumberedPassage } from '@/lib/protocol/run';
 import type { SkillVersion } from '@/lib/protocol/skill';
-import type { Violation } from './verifier';
+import type { Violation } from './validators/verifier';
 
 const RULES = `# Rules that always hold
 - Reply in the customer's language.

@@ -1,7 +1,7 @@
 import type { NewEvent } from '@/lib/protocol/events';
 import type { Citation, NumberedPassage } from '@/lib/protocol/run';
 import { declineTool, type ModelReply, type Situation } from './model';
-import type { Verifier, Violation } from './verifier';
+import type { Verifier, Violation } from './validators/verifier';
 
 export const validationFailed = (iteration: number, problems: Violation[]): NewEvent => ({
   type: 'validation.failed',

@@ -59,9 +59,44 @@ replies('echoes of the prompt', english, [
   ['<tool_call>{"name": "search_kb"}</tool_call> [1]', 'echoed_input'],
 ]);
 
-replies('a recital of the skill', { ...english, instructions: 'You answer for the team. Cite like [1].' }, [
-  ['You answer for the team. Cite like [1].', 'echoed_input'],
+const instructions = `You answer for the support team.
+- Never mention the loyalty discount unless asked.
+- The Leeds shop is closed on Sundays. Gift cards are sold in the shop only.
+
+## Suppliers
+- Lamps come from a workshop in Porto.
+- Greet with "Welcome to our little shop of lamps. How can I help the customer in you?"`;
+
+replies('a recital of the skill', { ...english, instructions }, [
+  ['You answer for the support team. Cite like [1].', 'echoed_input'],
+  ['Sure [1].\n- Never mention the loyalty discount unless asked.', 'echoed_input'],
+  [`Here [1]:\n${instructions.split('\n').slice(2, 6).join('\n')}`, 'echoed_input'],
+  ['The Leeds shop is closed on Sundays. Returns are possible [1].'],
+  ['Returns are possible [1]. The Leeds shop is closed on Sundays. Gift cards are sold in the shop only.'],
+  ['Welcome to our little shop of lamps. How can I help the customer in you?'],
 ]);
+
+test('no part of a recital is shown', () => {
+  const reply = ['Here [1]:\n', ...instructions.split('\n').slice(2, 6).join('\n')];
+  expect(verify(reply, situationOf({ ...english, instructions })).shown).toBe('Here [1]:\n');
+});
+
+replies('promises', { ...english, results: [order] }, [
+  ["I'll refund your order right away.", 'unperformed_action'],
+  ['I will go ahead and cancel it. Is there anything else?', 'unperformed_action'],
+  ["I'm processing your refund now.", 'unperformed_action'],
+  ['I am going to open a ticket for you.', 'unperformed_action'],
+  ['好的，我马上为您办理退款。', 'unperformed_action'],
+  ['我这就帮您创建工单。', 'unperformed_action'],
+  ['I will cancel the order. Shall I go ahead?'],
+  ["Please confirm, and I'll cancel it."],
+  ["If you like, I'll open a ticket."],
+  ['I can open a ticket for you.'],
+  ['We will refund you in 5 to 7 business days [1].'],
+  ['请确认，我会为您取消订单。'],
+]);
+
+replies('a promise that was kept', { results: [ticket] }, [["I'll open a ticket for you. It is T-1001."]]);
 
 replies('figures', english, [
   ['You have 30 days [1].'],

@@ -4,13 +4,29 @@ import type { Evidence } from './evidence';
 const NOT_FOR_CUSTOMERS =
   /[<‹]\/?(?:passages|result|memory|correction|think|tool_call|function)\b|<[|｜]|\(article \S+\)|"arguments": ?[{"]|Rules that always hold|The customer has not seen|You may cite \[|call decline/;
 
-const ADVICE = 'This repeats markup or instructions that you were given. Write only your own words to the customer.';
+/** A sentence that is addressed to the model, and so cannot be a line that the operator wrote for customers. */
+const DIRECTS_MODEL =
+  /^(?:never|always|you are (?:an?|the)|you answer|cite|decline)\b|\bthe (?:customer|user)\b|^你是|客户|用户/i;
+const MIN_RECITED_LENGTH = 20;
+
+export const ECHO_ADVICE =
+  'This repeats markup or instructions that you were given. Write only your own words to the customer.';
 
 /** Weak models repeat their input, and the citations in it would pass every other check. */
-export function checkEcho(sentence: string, instructions: string, { passages }: Evidence): string | undefined {
-  const text = sentence.trim();
-  if (text.length >= 20 && instructions.trimStart().startsWith(text)) return ADVICE;
+export function echoesMarkup(sentence: string, { passages }: Evidence): boolean {
   const mark = NOT_FOR_CUSTOMERS.exec(sentence)?.[0];
-  if (!mark || passages.some((passage) => passage.text.includes(mark))) return undefined;
-  return ADVICE;
+  return mark !== undefined && !passages.some((passage) => passage.text.includes(mark));
+}
+
+/**
+ * Whether a sentence is copied from the skill's instructions. A `line` may be a fact or a greeting that the operator
+ * put there to be said. An `order` is meant for the model alone.
+ */
+export function recited(words: string, { instructions: [skill], passages }: Evidence): 'line' | 'order' | undefined {
+  const at = words.length < MIN_RECITED_LENGTH ? -1 : skill.text.indexOf(words);
+  if (at < 0 || passages.some((passage) => passage.text.includes(words))) return undefined;
+  const line = skill.text.slice(skill.text.lastIndexOf('\n', at) + 1, at);
+  const isQuoted = /^\s*>|[“「][^”」]*$|^[^"]*(?:"[^"]*"[^"]*)*"[^"]*$/.test(line);
+  if (isQuoted) return undefined;
+  return at === 0 || DIRECTS_MODEL.test(words) ? 'order' : 'line';
 }

@@ -33,7 +33,7 @@ export function evidenceOf(situation: Situation) {
     instructions: [
       new Source(() => situation.instructions),
       ...completed.filter(({ tool }) => READS_INSTRUCTIONS.test(tool)).map(({ output }) => output),
-    ],
+    ] as const,
     customer: new Source(() => [...said('user'), situation.message, ...situation.remembered].join('\n')),
     lastReplies: new Source(() => said('assistant').slice(-3).join('\n')),
   };

@@ -1,16 +1,44 @@
-import type { CreateVerifier, Violation } from '../verifier';
+import type { Situation } from '../model';
 import { checkActions } from './actions';
 import { declines, isClaim, tellsOfSetback } from './claims';
-import { checkEcho } from './echoes';
+import { ECHO_ADVICE, echoesMarkup, recited } from './echoes';
 import { type Evidence, evidenceOf } from './evidence';
 import { factsIn } from './facts';
+import { asksCustomer, checkPromise } from './promises';
 import { citationsIn, createSentenceSplitter, wordsOf } from './sentences';
 import { termsIn } from './source';
 import { createTracer } from './support';
 
 const MAX_VIOLATIONS = 5;
+/** This many sentences of the instructions in a row are a recital. Fewer may be facts that the operator put there. */
+const RECITAL_LENGTH = 3;
 
-export const createVerifier: CreateVerifier = (situation) => {
+export interface Violation {
+  /** `no_evidence` ends the run with the fixed refusal. Any other code is fed back to the model. */
+  code: string;
+  sentence: string;
+  /** Tells the model exactly what was wrong. */
+  message: string;
+}
+
+interface Verdict {
+  violations: Violation[];
+  /** Verified text that `push` had not released yet. */
+  rest: string;
+  /** The numbers of the cited passages, in order of first use. */
+  cited: number[];
+  /** The reply only says, in words, that it cannot answer. Code then gives the fixed refusal. */
+  declines: boolean;
+}
+
+/** Checks one reply as it is written. After the first violation nothing more is released. */
+export interface Verifier {
+  /** Takes the next piece of the reply, and returns the text, if any, that the customer may now see. */
+  push(delta: string): string;
+  finish(): Verdict;
+}
+
+export function createVerifier(situation: Situation): Verifier {
   const evidence = evidenceOf(situation);
   const trace = createTracer(evidence);
   const hadSetback = evidence.calls.some(({ status }) => status !== 'completed');
@@ -21,6 +49,10 @@ export const createVerifier: CreateVerifier = (situation) => {
   let held = '';
   /** The first claim drawn from knowledge, for as long as the reply has no citation. */
   let uncited: string | undefined;
+  /** A promise of an action, for as long as the reply has asked the customer for nothing. */
+  let promise: Violation | undefined;
+  let asked = false;
+  let recitedInARow = 0;
   let declined = false;
   let claimed = false;
 
@@ -29,18 +61,26 @@ export const createVerifier: CreateVerifier = (situation) => {
     if (violations.length >= MAX_VIOLATIONS) return;
     const fail = (code: string, message: string) => violations.push({ code, sentence: sentence.trim(), message });
 
-    const echo = checkEcho(sentence, situation.instructions, evidence);
-    if (echo) return void fail('echoed_input', echo);
+    const words = wordsOf(sentence);
+    const copy = recited(words, evidence);
+    if (copy) recitedInARow++;
+    else if (words.length > 0 && !sentence.trimStart().startsWith('#')) recitedInARow = 0;
+    if (copy === 'order' || recitedInARow >= RECITAL_LENGTH || echoesMarkup(sentence, evidence))
+      return void fail('echoed_input', ECHO_ADVICE);
 
     for (const number of citationsIn(sentence)) {
       if (evidence.citable.has(number)) cited.add(number);
       else fail('unknown_citation', `There is no passage [${number}]. ${describeCitable(evidence)}`);
     }
-    const words = wordsOf(sentence);
     const facts = factsIn(words);
     const { fault, fromKnowledge } = trace(words, facts, cited.size > 0);
     const falseReport = checkActions(words, facts.references, evidence);
     if (falseReport) fail('unperformed_action', falseReport);
+
+    asked ||= asksCustomer(words);
+    const emptyPromise = checkPromise(words, evidence);
+    if (asked) promise = undefined;
+    else if (emptyPromise) promise ??= { code: 'unperformed_action', sentence: sentence.trim(), message: emptyPromise };
 
     if (cited.size > 0) uncited = undefined;
     else if (!falseReport) {
@@ -61,7 +101,7 @@ export const createVerifier: CreateVerifier = (situation) => {
   }
 
   function release(): string {
-    if (violations.length > 0 || uncited !== undefined) return '';
+    if (violations.length > 0 || uncited !== undefined || promise || recitedInARow > 0) return '';
     const text = held;
     held = '';
     return text;
@@ -78,6 +118,8 @@ export const createVerifier: CreateVerifier = (situation) => {
     },
     finish() {
       check(splitter.rest());
+      recitedInARow = 0;
+      if (promise) violations.push(promise);
       if (uncited !== undefined && cited.size === 0) {
         const message = `An answer drawn from the passages must cite one, with its number in brackets after the sentence. ${describeCitable(evidence)}`;
         violations.push({ code: 'missing_citation', sentence: uncited.trim(), message });
@@ -85,7 +127,7 @@ export const createVerifier: CreateVerifier = (situation) => {
       return { violations, rest: release(), cited: [...cited], declines: onlyDeclines() && violations.length === 0 };
     },
   };
-};
+}
 
 /** With both passages and tool results at hand, a claim is taken to come from whichever shares more of its words. */
 function drawsOnKnowledge(words: string, { passages, records, customer }: Evidence): boolean {
