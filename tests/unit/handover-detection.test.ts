@@ -19,6 +19,15 @@ const needsPerson = {
     'I need a person.',
     'connect me with someone from your team',
     "I'd like to be transferred to a representative",
+    'stop sending automated replies',
+    'Give me a call asap',
+    'Can I have a word with whoever is in charge',
+    'ok so when does a human join',
+    'I need help from a person not a machine',
+    'customer care se baat karao',
+    'mujhe call kijiye',
+    '给我打个电话',
+    '请安排专人联系我',
     '有没有人工客服',
     '能不能找个人来处理',
     '转人工',
@@ -43,6 +52,13 @@ const needsPerson = {
     'you guys are scammers',
     'I am extremely disappointed',
     'your app is useless',
+    'nobody has got back to me',
+    'u r looting customers',
+    'cheating is going on in this app',
+    'your driver was rude to me',
+    'bakwas app hai',
+    '问了三遍了都没人理',
+    '我要給差評',
     '我要投诉',
     '我要投拆你们',
     '你们的服务态度太差了',
@@ -72,6 +88,8 @@ const needsPerson = {
     'see you in court',
     'If you do not refund me I will contact my attorney',
     "I'm getting a lawyer",
+    'im going to file a chargeback',
+    'consumer court jaunga',
     '我要找律师',
     '我要起诉你们',
     '再不退款我就打12315',
@@ -117,6 +135,19 @@ const ordinary = [
   'I need to change the contact person on my account',
   'Is it real human hair?',
   'Thanks, that helped',
+  'how do i become a delivery agent',
+  'where is the agent log file',
+  'dont call me, email only',
+  'call me Sam',
+  'what is the worst case delivery time',
+  'do you protect against scammers',
+  'nobody is home on friday can you deliver saturday',
+  'how can i stop automated replies from my shop',
+  'mera order kab aayega',
+  '没有要投诉，就是问问',
+  '需要人工安装吗',
+  '这是诈骗短信吗',
+  '联系我的快递员没接电话',
   '我要买警察玩具',
   '收到的商品破损了怎么退款？',
   '帮我创建一个工单：包裹还没到',
@@ -145,8 +176,8 @@ describe('hand-over detection', () => {
   });
 
   test("an operator's phrases match as whole words and are never patterns", () => {
-    const phrases = ['Charge-back', '过敏', '.*', 'vip'];
-    expect(detectHandover('I will do a CHARGE BACK.', phrases)).toBe('phrase');
+    const phrases = ['Bulk-order', '过敏', '.*', 'vip'];
+    expect(detectHandover('I will do a BULK ORDER.', phrases)).toBe('phrase');
     expect(detectHandover('用了之后过敏了', phrases)).toBe('phrase');
     expect(detectHandover('我是VIP用户', phrases)).toBe('phrase');
     expect(detectHandover('Do you sell viper boots?', phrases)).toBeNull();

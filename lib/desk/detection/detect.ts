@@ -1,10 +1,11 @@
 import type { HandOverReason } from '@/lib/protocol/run';
 import { chineseClause, chineseRules } from './chinese';
-import { englishClause, englishRules } from './english';
+import { englishRules } from './english/rules';
+import { englishClause } from './english/words';
 import type { Rule } from './rule';
 
 const HAN = /\p{Script=Han}/u;
-const PINYIN = /rengong|tousu/;
+const PINYIN = /ren ?gong|tou ?su\b/;
 const CLAUSE_END = /[.!?;,\n。、]+| but /;
 
 const fold = (text: string) => text.normalize('NFKC').toLowerCase();

@@ -14,7 +14,7 @@ const KEYWORDS = words(`
 const NEIGHBOURS = new Set(
   words(`
     agents humane humans persona persons parson operators representatives assistants executives
-    manage managed manages managers manger supervisors supervisory
+    manage managed manages managers supervisors supervisory
     walk tank task tall tale tack talc balk stalk talks walking taking stalking tasking tacking
     peak steak sneak spear speck speaks sneaking peaking
     that what cat hat chart cheat coat chap chaz char chats chant chad charting cheating
@@ -24,8 +24,24 @@ const NEIGHBOURS = new Set(
   `),
 );
 
+/** Chat shorthand, and spellings by ear that are more than a slip or too close to other words. */
 const SHORTHAND = new Map(
-  Object.entries({ u: 'you', ur: 'your', r: 'are', im: 'i am', pls: 'please', plz: 'please', wanna: 'want to' }),
+  Object.entries({
+    you: 'u yu',
+    your: 'ur yur',
+    are: 'r',
+    'i am': 'im iam',
+    please: 'pls plz plzz plss',
+    'want to': 'wanna wana',
+    with: 'wid',
+    speak: 'speek',
+    very: 'vry',
+    someone: 'sum1 some1 smone',
+    customer: 'costumer custmar coustomar kastamar',
+    complain: 'complane complen',
+    fraud: 'froud fraod frod farud',
+    worst: 'wrost worest',
+  }).flatMap(([meant, typed]) => words(typed).map((word) => [word, meant] as const)),
 );
 
 /** Short words that end up stuck to a keyword when a space is missed: "anagent", "talkto". */
