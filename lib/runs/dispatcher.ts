@@ -13,7 +13,7 @@ import type { Services } from './session';
 const SWEEP_MS = 1000;
 const CLAIMS_AT_ONCE = 8;
 const SUSPECT_AFTER_CRASHES = 2;
-const TURN_ALONE_MS = 500;
+const MAX_TURN_ALONE_MS = 10_000;
 
 /**
  * Decides which runs this instance drives. A run's row is its own queue entry: it is `due` from the commit that gives
@@ -28,19 +28,24 @@ export function createDispatcher(platform: Platform, store: Store, feed: Feed, s
   let isStopping = false;
 
   /** Runs that were present at several crashes resume one by one, so that only the one that causes them is ended. */
-  function turnAlone() {
+  function inTurn(resume: () => Promise<void>) {
     const turn = lastTurn;
-    lastTurn = turn.then(() => (isStopping ? undefined : sleep(TURN_ALONE_MS)));
-    return turn;
+    const done = turn.then(resume);
+    lastTurn = turn
+      .then(() => Promise.race([done, sleep(MAX_TURN_ALONE_MS, undefined, { ref: false })]))
+      .catch(() => {});
+    return done;
   }
 
   async function work(journal: StoredJournal, skill?: SkillVersion, crashed = false) {
     const { id, conversationId } = journal.run;
-    try {
-      if (crashed) await feed.deleteDraft(id);
-      if (crashed && journal.state.crashes >= SUSPECT_AFTER_CRASHES) await turnAlone();
+    async function resume() {
       await journal.resume(crashed);
       await drive(journal, skill ?? (await skillOf(journal.state.created, services().skills)), services());
+    }
+    try {
+      if (crashed) await feed.deleteDraft(id);
+      await (crashed && journal.state.crashes >= SUSPECT_AFTER_CRASHES ? inTurn(resume) : resume());
     } catch (err) {
       // If it is still ours, the sweep takes it up again.
       if (!(err instanceof LeaseLost)) log.error({ err, run_id: id }, 'A run was interrupted');

@@ -1,12 +1,7 @@
-import { and, eq, inArray, isNull, sql } from 'drizzle-orm';
 import type { Db } from '@/db/client';
-import { approvals, conversations, drafts, events, runs } from '@/db/schema/runs';
 import { cancelEvents } from '@/lib/agent/endings';
 import { apply, fold, type RunState } from '@/lib/agent/state';
-import type { RunLog } from '@/lib/desk/conversation';
-import { newId } from '@/lib/platform/ids';
 import type { Platform } from '@/lib/platform/platform';
-import { ownerOf } from '@/lib/policy/principals';
 import { isTerminal, type NewEvent } from '@/lib/protocol/events';
 import { delegatedSkill } from '@/lib/tools/delegate';
 import type { Dispatcher } from './dispatcher';
@@ -82,52 +77,6 @@ export function createInterventions(
     return () => announce(appends, results);
   }
 
-  const setSilenced = (tx: Db, id: string, silenced: boolean) =>
-    tx.update(conversations).set({ silenced }).where(eq(conversations.id, id));
-
-  const access: RunLog = {
-    async openConversation(tx, principal) {
-      const id = newId('con');
-      await tx
-        .insert(conversations)
-        .values({ id, owner: ownerOf(principal), channel: principal.kind === 'key' ? 'api' : 'web' });
-      return id;
-    },
-
-    async silence(tx, conversationId) {
-      await setSilenced(tx, conversationId, true);
-      return interveneIn(tx, conversationId, (state) =>
-        state.silenced ? [] : [{ type: 'agent.silenced', payload: {} }],
-      );
-    },
-
-    unsilence: async (tx, conversationId) => void (await setSilenced(tx, conversationId, false)),
-
-    async erase(tx, ids) {
-      await tx.update(conversations).set({ erasedAt: new Date() }).where(inArray(conversations.id, ids));
-      const ofThese = inArray(runs.conversationId, ids);
-      const active = await tx
-        .selectDistinct({ id: runs.conversationId })
-        .from(runs)
-        .where(and(ofThese, isNull(runs.finishedAt)));
-      const announcements: (() => void)[] = [];
-      for (const { id } of active)
-        announcements.push(await interveneIn(tx, id, (state) => cancelEvents(state, 'erased')));
-
-      const runIds = tx.select({ id: runs.id }).from(runs).where(ofThese);
-      // A customer's id comes from the host site, and is often an email address.
-      const envelope = sql`case when ${events.type} = 'run.created'
-        then jsonb_set(${events.envelope}::jsonb, '{principal,id}', '""')::json else ${events.envelope} end`;
-      await tx.update(events).set({ payload: null, envelope }).where(inArray(events.runId, runIds));
-      await tx.delete(drafts).where(inArray(drafts.runId, runIds));
-      await tx.update(approvals).set({ arguments: null, note: null }).where(inArray(approvals.conversationId, ids));
-      await tx.update(runs).set({ message: null, idempotencyKey: null, requestHash: null }).where(ofThese);
-      return () => {
-        for (const announceOne of announcements) announceOne();
-      };
-    },
-  };
-
   /** A parent that ends without waiting for its child, as at a limit, takes the child and its approvals with it. */
   const endOrphans: Observer = (run, events) => {
     if (
@@ -142,7 +91,7 @@ export function createInterventions(
     );
   };
 
-  return { intervene, access, endOrphans };
+  return { intervene, interveneIn, endOrphans };
 }
 
 export type Interventions = ReturnType<typeof createInterventions>;

@@ -10,11 +10,17 @@ import type { RunIdentity } from './ports';
 
 export type Created = Extract<NewEvent, { type: 'run.created' }>;
 
-/** One run's log, as its driver holds it. It is in Postgres for a real run, and in memory in a sandbox. */
-export interface Journal {
+/** What can be read of a run. Replay has no more than this. */
+export interface JournalView {
   readonly run: RunIdentity & { turn: number };
   /** The fold of the committed and the staged events. */
   readonly state: RunState;
+  /** The conversation's other runs from the given turn on. */
+  conversation(fromTurn: number): Promise<LoggedRun[]>;
+}
+
+/** One run's log, as its driver holds it. It is in Postgres for a real run, and in memory in a sandbox. */
+export interface Journal extends JournalView {
   /** Aborted when somebody else has written to the log, so that the step in progress may be pointless. */
   readonly signal: AbortSignal;
   /** Adds events to the state now, and to the log at the next commit. */
@@ -30,8 +36,6 @@ export interface Journal {
   commitWith(work: (tx: Db) => Promise<NewEvent[]>): Promise<boolean>;
   /** Shows the customer the verified text so far. */
   showDraft(text: string): void;
-  /** The conversation's other runs from the given turn on. */
-  conversation(fromTurn: number): Promise<LoggedRun[]>;
   /** Opens a child run, creating it the first time. Null when this run's log has moved. */
   child(id: string, create: () => Promise<Created>): Promise<Journal | null>;
 }

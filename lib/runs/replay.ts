@@ -1,4 +1,3 @@
-import type { LoggedRun } from '@/lib/agent/history';
 import { next } from '@/lib/agent/next';
 import { judgeReply } from '@/lib/agent/reply';
 import { apply, fold } from '@/lib/agent/state';
@@ -8,9 +7,9 @@ import { canonicalJson } from '@/lib/policy/canonical';
 import { type EventOf, type EventType, type NewEvent, type RunEvent, runEvent } from '@/lib/protocol/events';
 import type { SkillVersion } from '@/lib/protocol/skill';
 import { admit } from '@/lib/tools/door';
-import type { Journal } from './journal';
+import type { JournalView } from './journal';
 import { type Services, Session } from './session';
-import { requestFor } from './steps/model';
+import { requestFor } from './steps/model-request';
 
 export interface Divergence {
   seq: number;
@@ -47,7 +46,7 @@ const RECORDED: Record<string, EventType[]> = {
 
 const contentOf = ({ seq, at, ...content }: NewEvent & { seq?: number; at?: string }) => canonicalJson(content);
 
-async function checkReply(session: Session, event: EventOf<'model.completed'>, following?: RunEvent) {
+async function checkReply(session: Session<JournalView>, event: EventOf<'model.completed'>, following?: RunEvent) {
   const { hash, situation } = await requestFor(session);
   if (hash !== event.request_hash) return 'The request to the model would now be different.';
   if (event.calls.length > 0 || event.declined) return undefined;
@@ -64,7 +63,11 @@ async function checkReply(session: Session, event: EventOf<'model.completed'>, f
     : `The validators would now reject this reply (${codes.join(', ')}).`;
 }
 
-async function checkPolicy(session: Session, { call }: Extract<Step, { kind: 'authorize' }>, event: RunEvent) {
+async function checkPolicy(
+  session: Session<JournalView>,
+  { call }: Extract<Step, { kind: 'authorize' }>,
+  event: RunEvent,
+) {
   if (!('policy_decision' in event) || call.approval || call.ask || ('error' in event && event.error.layer === 'hook'))
     return undefined;
   const { decision } = admit(await session.tool(call.tool), call.proposed, session.principal, session.manifest);
@@ -86,13 +89,13 @@ function accompanies(event: RunEvent, previous?: RunEvent): boolean {
  * It calls no model and runs no tool.
  */
 export async function replay(
-  logged: { run: Journal['run']; events: RunEvent[]; conversation(fromTurn: number): Promise<LoggedRun[]> },
+  logged: Omit<JournalView, 'state'> & { events: RunEvent[] },
   skill: SkillVersion,
   services: Services,
 ): Promise<Divergence | null> {
   const events = logged.events.filter(({ type }) => KNOWN_TYPES.has(type));
   const state = fold(events.slice(0, 1));
-  const session = new Session({ ...logged, state } as unknown as Journal, skill, services);
+  const session = new Session({ ...logged, state }, skill, services);
   // The notice depends on the hour, so it is taken from the record too.
   const ended = fold(events).ended;
   const rules = { ...services.rules, handOverNotice: () => ended?.payload?.outcome?.text.split('\n\n').at(-1) ?? '' };

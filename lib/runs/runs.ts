@@ -5,6 +5,7 @@ import { notFound, Problem } from '@/lib/protocol/errors';
 import type { RunEvent } from '@/lib/protocol/events';
 import type { Principal } from '@/lib/protocol/scopes';
 import { createApprovals } from './approvals';
+import { createDeskAccess } from './desk-access';
 import { directCallResult, directCallSkill, skillOf } from './direct-call';
 import { createDispatcher } from './dispatcher';
 import { cancelling, createInterventions } from './interventions';
@@ -53,7 +54,7 @@ export function createRuns(platform: Platform) {
     ...queries,
     start,
     follow,
-    logAccess: interventions.access,
+    logAccess: createDeskAccess(interventions),
     approvals: { ...createApprovals(platform, interventions), settings },
     events: async (id: string) => (await read(id)).events,
     sandbox: (options: SandboxOptions) => createSandbox(connected, options),

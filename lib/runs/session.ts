@@ -8,10 +8,11 @@ import { Problem } from '@/lib/protocol/errors';
 import type { NewEvent } from '@/lib/protocol/events';
 import type { Manifest, SkillVersion } from '@/lib/protocol/skill';
 import { delegate, delegatedSkill } from '@/lib/tools/delegate';
+import type { Knowledge } from '@/lib/tools/knowledge';
 import type { Retrieval, Tool } from '@/lib/tools/tool';
 import type { Hook } from './hooks';
-import type { Journal } from './journal';
-import type { Desk, Knowledge, Limits, Memories, Models, Skills, Toolbox } from './ports';
+import type { Journal, JournalView } from './journal';
+import type { Desk, Limits, Memories, Models, Skills, Toolbox } from './ports';
 
 const MAX_DEPTH = 3;
 const NEAR_MISSES = 3;
@@ -33,13 +34,13 @@ export interface Services {
 }
 
 /** One stretch of driving a run, with what it loads once: its skill and the conversation so far. */
-export class Session {
+export class Session<RunJournal extends JournalView = Journal> {
   /** The skill's manifest, with the tool that loads its references. */
   readonly manifest: Manifest;
   private loaded?: { logged: LoggedRun[]; turns: Turn[] };
 
   constructor(
-    readonly journal: Journal,
+    readonly journal: RunJournal,
     readonly skill: SkillVersion,
     readonly services: Services,
   ) {

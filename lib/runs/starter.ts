@@ -9,6 +9,7 @@ import type { Channel, RunStatus } from '@/lib/protocol/run';
 import type { Principal } from '@/lib/protocol/scopes';
 import type { SkillVersion } from '@/lib/protocol/skill';
 import type { Dispatcher } from './dispatcher';
+import { handOverFor } from './hand-over';
 import type { Interventions } from './interventions';
 import { createdEvent, stamp } from './journal';
 import type { Feed } from './log/feed';
@@ -16,7 +17,6 @@ import { READ_UNFINISHED } from './log/statements';
 import type { Creation, Store } from './log/store';
 import { admitRequest } from './request';
 import type { Services } from './session';
-import { handOverFor } from './steps/start';
 
 const UNIQUE_VIOLATION = '23505';
 const FIND_REPEAT =

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'vitest';
 import {
   ANSWER,
@@ -14,25 +15,33 @@ import {
 import { checkIdle } from './invariants';
 import { hasPostgres, startOwnPostgres } from './own-postgres';
 
-test.concurrent('a run that keeps crashing its worker ends as failed, with a way to a person', async ({
+test.concurrent('a run that keeps crashing its worker ends as failed, and one beside it is answered', async ({
   expect,
   onTestFinished,
 }) => {
-  let worker: Instance;
-  const cluster = await startCluster(() => {
-    worker.child.kill('SIGKILL');
-    return { breaks: 'hang' };
+  // A new worker can take a run up before it has said that it is ready.
+  let worker: Promise<Instance>;
+  let kills = 0;
+  const cluster = await startCluster(async (request) => {
+    if (request.messages.at(-1)?.content?.includes(TICKET_MESSAGE)) {
+      (await worker).child.kill('SIGKILL');
+      kills++;
+      return { breaks: 'hang' };
+    }
+    // The bystander's model is slow, so it is at work during every crash that it is not kept apart from.
+    return kills < 3 ? { breaks: 'hang' } : sleep(1000, supportModel(request));
   });
   onTestFinished(() => cluster.stop());
-  worker = await cluster.add();
-  await startRun(worker, QUESTION).catch(() => {});
-  const { id } = await until('the run exists', async () => (await cluster.sql`select id from runs`)[0]);
+  worker = cluster.add();
+  const bystander = (await startRun(await worker, QUESTION)).body.id;
+  await startRun(await worker, TICKET_MESSAGE).catch(() => {});
+  const [{ id }] = await cluster.sql`select id from runs where id <> ${bystander}`;
 
   await until(
-    'the run is given up',
+    'both runs have ended',
     async () => {
-      if (worker.child.signalCode) worker = await cluster.add();
-      return (await cluster.sql`select from runs where finished_at is not null`).length;
+      if ((await worker).child.signalCode) worker = cluster.add();
+      return (await cluster.sql`select from runs where finished_at is not null`).length === 2;
     },
     80_000,
   );
@@ -42,8 +51,9 @@ test.concurrent('a run that keeps crashing its worker ends as failed, with a way
     stop_reason: 'crashed',
     outcome: { text: expect.stringMatching(/\w/) },
   });
-  expect(cluster.model.requests.length).toBeGreaterThan(1);
-  expect(worker.child.signalCode).toBeNull();
+  expect(await cluster.settled(bystander)).toMatchObject({ outcome: { text: ANSWER } });
+  expect(kills).toBeGreaterThan(1);
+  expect((await worker).child.signalCode).toBeNull();
 });
 
 test

@@ -28,6 +28,19 @@ test.each([
   expect(run.outcome.text).not.toContain('I have refunded');
 });
 
+test('a parent that reaches a limit takes its waiting child and the approval with it', async () => {
+  const searches = [...'abcde'].map((query) => ({ name: 'search_kb', arguments: { query } }));
+  agent.play({ calls: [{ name: 'skill_refund-request', arguments: { order_id: 'ORD-1002' } }, ...searches] });
+  const limited = { tools: [...settings.tools, 'search_kb'], budgets: { tool_calls: 5 } };
+  const run = await agent.ask('Money back, please.', { settings: limited });
+  expect(run.stop_reason).toBe('max_tool_calls');
+
+  const child = await agent.reach(run.of('child.waiting')[0].child_run_id);
+  expect(child.status).toBe('cancelled');
+  const approvals = await agent.admin.get(`/api/approvals?conversation_id=${run.conversation_id}`);
+  expect(approvals.body.items).toMatchObject([{ status: 'cancelled' }]);
+});
+
 test("a supervisor's model only routes: the specialist's reply goes out unchanged", async () => {
   agent.play(calling('skill_refund-request', { order_id: 'ORD-1004' }));
   const run = await frontDesk('The daypack, ORD-1004, is not for me.');

@@ -1,36 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allowanceOf, limitOn } from '@/lib/agent/budgets';
-import { buildRequest, estimateTokens, tokensOfRequest } from '@/lib/agent/context';
-import { type Model, ModelError, type ModelReply, type ModelRequest, type Situation } from '@/lib/agent/model';
+import { estimateTokens, tokensOfRequest } from '@/lib/agent/context';
+import { type Model, ModelError, type ModelReply, type ModelRequest } from '@/lib/agent/model';
 import { type Judgement, judgeReply, validationFailed } from '@/lib/agent/reply';
-import { situationOf } from '@/lib/agent/situation';
 import { idWithin } from '@/lib/agent/state';
 import { createVerifier } from '@/lib/agent/validators/verifier';
 import { spendingOf } from '@/lib/models/spending';
-import { sha256 } from '@/lib/platform/digest';
 import { storable } from '@/lib/platform/text';
 import type { NewEvent, Usage } from '@/lib/protocol/events';
 import { askHooks } from '../hooks';
 import { type Session, stopwatch } from '../session';
+import { requestFor } from './model-request';
 import { modelFailed, modelToTry } from './retries';
 
 const HOOK_FAILED = { stop: 'A hook failed.' };
 const MAX_CALLS_A_REPLY = 64;
-
-/** The request that the run's state gives, with the hash by which replay recognises it. */
-export async function requestFor(session: Session): Promise<ModelRequest & { situation: Situation; hash: string }> {
-  const { state, skill, services } = session;
-  const { turns } = await session.history();
-  const specs = (await session.allowedTools()).filter(({ name }) => state.started?.tools[name]).map(({ spec }) => spec);
-  const request = buildRequest(state, turns, skill, specs);
-  for (const hook of services.hooks)
-    request.messages = hook.transformContext?.(request.messages, state) ?? request.messages;
-  return {
-    ...request,
-    situation: situationOf(state, turns, skill),
-    hash: sha256(JSON.stringify(request)).slice(0, 16),
-  };
-}
 
 function usageOf(model: Model, request: ModelRequest, reply: Omit<ModelReply, 'finishReason'>): Usage {
   const written = () =>
@@ -94,7 +78,7 @@ function replyFields({ state }: Session, reply: ModelReply, judgement: Judgement
     cited: judgement.cited,
     calls: calls.map(({ name }, index) => ({
       tool_call_id: idWithin(state, 'call', state.calls.length + index + 1),
-      // The name goes back to the provider in the next request, so it must be one that providers accept.
+      // Erasure keeps this field, so whatever the model invents, it holds no more than a name.
       tool: name.replace(/[^\w-]/g, '_').slice(0, 80) || 'unnamed',
     })),
     payload: {

@@ -2,18 +2,8 @@ import { firstTurnInView, numberedIn, passagesOfTurns } from '@/lib/agent/histor
 import { languageOf } from '@/lib/agent/messages';
 import { can } from '@/lib/policy/principals';
 import type { NewEvent } from '@/lib/protocol/events';
+import { handOverFor } from '../hand-over';
 import type { Session } from '../session';
-
-/** The event for a message that needs a person, if this one does. */
-export function handOverFor(
-  { services, skill, state }: Pick<Session, 'services' | 'skill' | 'state'>,
-  message: string,
-): NewEvent[] {
-  const isCustomers = !state.created.parent && !services.rules.planners[skill.manifest.runtime]?.admit;
-  const reason =
-    isCustomers && message ? services.desk.detectHandOver(message, skill.manifest.hand_over.phrases) : null;
-  return reason && reason !== state.handOver ? [{ type: 'handoff.requested', reason, payload: {} }] : [];
-}
 
 /** Fixes what this turn can see and use, so that a resumed or replayed run sees the same. */
 export async function startTurn(session: Session): Promise<NewEvent[]> {
