@@ -5,6 +5,8 @@ import { createdAt } from './columns';
 export const instances = pgTable('instances', {
   id: text().primaryKey(),
   poolId: text(),
+  /** The encryption keys that it can open, so that a peer seals nothing that it cannot read. */
+  keyIds: text().notNull().default(''),
   seenAt: createdAt(),
 });
 

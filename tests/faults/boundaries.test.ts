@@ -29,11 +29,24 @@ async function addLane() {
   lanes.push({ proxy, victim: await cluster.add({ DATABASE_URL: proxy.url }) });
 }
 
+/** An instance that has just woken may find a connection ended, and answers 503. Its caller then asks again. */
+async function insisting(request: () => Promise<any>, stopped: () => boolean) {
+  for (;;) {
+    const response = await request();
+    if (response.status !== 503 || stopped()) return response;
+  }
+}
+
 async function approvalTurn(instance: Instance, key: string, stopped = () => false) {
-  const { body } = await startRun(instance, TICKET_MESSAGE, key);
-  const approval = stopped() ? undefined : await approvalOf(cluster, body.id);
-  if (approval?.status === 'pending' && !stopped()) await decide(instance, approval);
-  return body.id as string;
+  const started = await insisting(() => startRun(instance, TICKET_MESSAGE, key), stopped);
+  if (stopped()) return '';
+  expect(started).toMatchObject({ status: 202 });
+  const approval = await approvalOf(cluster, started.body.id);
+  if (approval.status === 'pending' && !stopped()) {
+    const decided = await insisting(() => decide(instance, approval), stopped);
+    if (!stopped()) expect([200, 409], JSON.stringify(decided.body)).toContain(decided.status);
+  }
+  return started.body.id as string;
 }
 
 beforeAll(async () => {

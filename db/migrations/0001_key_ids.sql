@@ -1,0 +1,1 @@
+ALTER TABLE "instances" ADD COLUMN "key_ids" text DEFAULT '' NOT NULL;
