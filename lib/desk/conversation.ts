@@ -36,6 +36,12 @@ export async function lockConversation(tx: Db, id: string, owner?: string) {
   return row;
 }
 
+/** Holds off an erasure until the transaction ends, so that no copy of erased words can be written after it. */
+export async function isStillKept(tx: Db, id: string): Promise<boolean> {
+  const [row] = await select(tx, id).for('share');
+  return row?.erasedAt === null;
+}
+
 export const toMessageEntry = (row: typeof deskMessages.$inferSelect): MessageEntry => ({
   type: row.kind,
   id: row.id,

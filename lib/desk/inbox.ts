@@ -2,6 +2,7 @@ import { and, inArray, isNull, ne } from 'drizzle-orm';
 import type { Db } from '@/db/client';
 import { handovers } from '@/db/schema/desk';
 import { conversations } from '@/db/schema/runs';
+import { languageOf } from '@/lib/agent/messages';
 import type { Platform } from '@/lib/platform/platform';
 import { ownerOf } from '@/lib/policy/principals';
 import { Problem } from '@/lib/protocol/errors';
@@ -12,11 +13,11 @@ import type { Outbox } from './outbox/outbox';
 import { wording } from './wording';
 
 /** Customers see this. A key's name is the operator's own label, and stays inside. */
-const signatureOf = (principal: Principal) => (principal.kind === 'staff' && principal.name) || 'Support';
+const signatureOf = (principal: Principal) => (principal.kind === 'staff' && principal.name) || null;
 
 const assignedTo = (principal: Principal) => ({
   assignee: ownerOf(principal),
-  assigneeName: principal.name ?? signatureOf(principal),
+  assigneeName: principal.name ?? 'Support',
 });
 
 /** What staff do to a conversation. */
@@ -42,11 +43,11 @@ export function createInbox({ db, bus }: Platform, { log, outbox }: { log: RunLo
   ) {
     const author = signatureOf(principal);
     const entry = await addMessage(tx, { conversationId, kind, author, text });
-    const words = wording[/\p{Script=Han}/u.test(text) ? 'zh' : 'en'];
+    const words = wording[languageOf(text)];
     const emailed = await outbox.emailCustomer(tx, conversationId, {
       type: `customer.${kind}`,
       subject: words[`${kind}Subject`],
-      body: `${text}\n\n${author}\n\n-- \n${words.footer}\n`,
+      body: `${text}\n\n${author ?? words.team}\n\n-- \n${words.footer}\n`,
     });
     return { entry, emailed };
   }

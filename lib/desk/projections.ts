@@ -26,7 +26,7 @@ const projection = <Type extends EventType>(type: Type, active: () => boolean, a
   },
 });
 
-async function languageOf(tx: Db, runId: string) {
+async function languageOfRun(tx: Db, runId: string) {
   const [created] = await tx
     .select({ envelope: events.envelope })
     .from(events)
@@ -72,7 +72,7 @@ export const createProjections = (outbox: Outbox, destinations: Destinations) =>
     () => destinations.mailServer() !== null,
     async (tx, run, { decision }) => {
       if (decision !== 'expire') return;
-      const { expiredSubject, expired, footer } = wording[await languageOf(tx, run.id)];
+      const { expiredSubject, expired, footer } = wording[await languageOfRun(tx, run.id)];
       const email = { type: 'customer.expired', subject: expiredSubject, body: `${expired}\n\n-- \n${footer}\n` };
       await outbox.emailCustomer(tx, run.conversationId, email);
     },

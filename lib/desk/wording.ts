@@ -12,6 +12,7 @@ export const wording = {
       ]
         .filter(Boolean)
         .join(' '),
+    team: 'Support',
     replySubject: 'A reply to your question',
     correctionSubject: 'A correction to an answer we gave you',
     expiredSubject: 'Your request was not carried out',
@@ -28,6 +29,7 @@ export const wording = {
       ]
         .filter(Boolean)
         .join(''),
+    team: '客服',
     replySubject: '客服回复了您的问题',
     correctionSubject: '对此前答复的更正',
     expiredSubject: '您的请求未能执行',

@@ -2,20 +2,25 @@ import { and, between, eq, sql } from 'drizzle-orm';
 import type { Db } from '@/db/client';
 import { casesOff, evalCases } from '@/db/schema/evals';
 import { runs, runWithOutcome } from '@/db/schema/runs';
+import { isStillKept } from '@/lib/desk/conversation';
 import { audit } from '@/lib/platform/audit';
 import { newId } from '@/lib/platform/ids';
+import { can } from '@/lib/policy/principals';
 import type { Reply, SuiteCase } from '@/lib/protocol/api/evals';
 import type { Page, PageQuery } from '@/lib/protocol/endpoint';
 import { describeIssues, notFound, Problem } from '@/lib/protocol/errors';
 import { caseSchema, type EvalCase, type Expectation, MAX_CASES } from '@/lib/protocol/eval-case';
-import { type Actor, subjectOf } from '@/lib/skills/releases';
+import type { Principal } from '@/lib/protocol/scopes';
+import { subjectOf } from '@/lib/skills/releases';
 import type { Lab } from './lab';
 import { redactValue } from './personal-details';
-import { isStillKept, readTurns } from './recorded';
+import { readTurns } from './recorded';
 import { isLookup, replyOf } from './replies';
 import { baselineOf, buildSuite } from './suite';
 
 const EARLIER_TURNS = 4;
+
+const isUnchanged = sql`eval_cases.definition::jsonb = excluded.definition::jsonb`;
 
 type Wanted = 'same' | 'answer' | 'refusal' | 'hand_over';
 
@@ -37,7 +42,7 @@ export function createCases(lab: Lab) {
   }
 
   async function write<Result>(
-    actor: Actor,
+    actor: Principal,
     name: string,
     entry: Omit<Parameters<typeof audit>[2], 'subject'>,
     work: (tx: Db) => Promise<Result>,
@@ -51,10 +56,13 @@ export function createCases(lab: Lab) {
     return result;
   }
 
-  /** A case replaces the operator's earlier one with the same id. */
-  const save = (actor: Actor, skill: string, cases: EvalCase[], from?: typeof runs.$inferSelect) =>
+  /** A case replaces the operator's earlier one with the same id, which takes the same right as deleting that. */
+  const save = (actor: Principal, skill: string, cases: EvalCase[], from?: typeof runs.$inferSelect) =>
     write(actor, skill, { action: 'skill.cases_added', detail: { count: cases.length } }, async (tx) => {
       if (from && !(await isStillKept(tx, from.conversationId))) throw notFound('run');
+      if (cases.some((item) => item.customer) && !can(actor, 'runs:read')) {
+        throw new Problem('insufficient_scope', 'A case that acts as a customer also needs the scope runs:read.');
+      }
       const saved = await tx
         .insert(evalCases)
         .values(
@@ -63,15 +71,25 @@ export function createCases(lab: Lab) {
         .onConflictDoUpdate({
           target: [evalCases.skill, evalCases.caseId],
           set: { definition: sql`excluded.definition` },
+          setWhere: can(actor, 'skills:publish') ? undefined : isUnchanged,
         })
-        .returning({ key: evalCases.key });
+        .returning({ key: evalCases.key, id: evalCases.caseId });
+      const refused = saved.length < cases.length && cases.find(({ id }) => !saved.some((row) => row.id === id));
+      if (refused) {
+        throw new Problem('insufficient_scope', `Changing the case ${refused.id} needs the scope skills:publish.`);
+      }
       if ((await tx.$count(evalCases, eq(evalCases.skill, skill))) > MAX_CASES) {
         throw new Problem('too_large', `A skill may have at most ${MAX_CASES} cases of your own.`);
       }
       return saved;
     });
 
-  async function add(actor: Actor, name: string, item: EvalCase, from?: typeof runs.$inferSelect): Promise<SuiteCase> {
+  async function add(
+    actor: Principal,
+    name: string,
+    item: EvalCase,
+    from?: typeof runs.$inferSelect,
+  ): Promise<SuiteCase> {
     const [saved] = await save(actor, name, [item], from);
     return { key: saved?.key ?? '', source: 'operator', off: false, case: item };
   }
@@ -86,7 +104,7 @@ export function createCases(lab: Lab) {
       return { items, next_cursor: start + limit < entries.length ? (items.at(-1)?.key ?? null) : null };
     },
 
-    async importFiles(actor: Actor, name: string, files: File[]): Promise<number> {
+    async importFiles(actor: Principal, name: string, files: File[]): Promise<number> {
       const { readCaseFile } = await import('./case-import');
       const cases = new Map<string, EvalCase>();
       for (const file of files) {
@@ -98,7 +116,7 @@ export function createCases(lab: Lab) {
     },
 
     /** The run and the few turns before it, with personal details removed. */
-    async fromRun(actor: Actor, runId: string, wanted: Wanted) {
+    async fromRun(actor: Principal, runId: string, wanted: Wanted) {
       const [run] = await db.select(runWithOutcome).from(runs).where(eq(runs.id, runId));
       if (!run) throw notFound('run');
       const recent = and(
@@ -123,13 +141,13 @@ export function createCases(lab: Lab) {
       return { skill: run.skill, ...(await add(actor, run.skill, parsed.data, run)) };
     },
 
-    remove: (actor: Actor, name: string, key: string) =>
+    remove: (actor: Principal, name: string, key: string) =>
       write(actor, name, { action: 'skill.case_deleted' }, async (tx) => {
         const isIt = and(eq(evalCases.skill, name), eq(evalCases.key, key));
         if ((await tx.delete(evalCases).where(isIt).returning()).length === 0) throw notFound('case of your own');
       }),
 
-    async setOff(actor: Actor, name: string, key: string, { off, reason }: { off: boolean; reason?: string }) {
+    async setOff(actor: Principal, name: string, key: string, { off, reason }: { off: boolean; reason?: string }) {
       const entry = (await suiteOf(name)).find((each) => each.key === key);
       if (!entry) throw notFound('case');
       const action = off ? 'skill.case_switched_off' : 'skill.case_switched_on';

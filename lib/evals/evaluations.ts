@@ -108,8 +108,8 @@ export function createEvaluations(lab: Lab) {
         await db.update(evaluations).set({ done, total: active.length }).where(isRunning(id));
         bus.publish('evaluations', id);
       }
-      const result = await runCase(lab, skill, entry.case, signal);
-      const baseline = isOwnBaseline ? result : other && (await runCase(lab, other, entry.case, signal));
+      const result = await runCase(lab, skill, entry, signal);
+      const baseline = isOwnBaseline ? result : other && (await runCase(lab, other, entry, signal));
       done++;
       return { entry, result, baseline };
     };

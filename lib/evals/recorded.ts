@@ -1,6 +1,6 @@
-import { and, eq, inArray, isNull, type SQL, sql } from 'drizzle-orm';
+import { and, inArray, isNull, type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/client';
-import { conversations, type RunRow, runs, runWithOutcome } from '@/db/schema/runs';
+import { type RunRow, runs, runWithOutcome } from '@/db/schema/runs';
 import type { RunEvent } from '@/lib/protocol/events';
 import { EVENTS_JSON, eventsFrom, type StoredEvent } from '@/lib/runs/log/rows';
 
@@ -30,10 +30,4 @@ export async function readTurns(db: Db, where: SQL | undefined, limit: number): 
     const input = payload.input as RecordedTurn['request']['input'];
     return { run, events: log, request: { message: payload.message || undefined, input } };
   });
-}
-
-/** Holds off an erasure until the transaction ends, so that no copy of erased words can be written after it. */
-export async function isStillKept(tx: Db, conversationId: string): Promise<boolean> {
-  const [row] = await tx.select().from(conversations).where(eq(conversations.id, conversationId)).for('share');
-  return row?.erasedAt === null;
 }

@@ -2,6 +2,7 @@ import { and, desc, eq, isNotNull, ne } from 'drizzle-orm';
 import pMap from 'p-map';
 import { rehearsals, rehearsedTurns } from '@/db/schema/evals';
 import { runs } from '@/db/schema/runs';
+import { isStillKept } from '@/lib/desk/conversation';
 import { newId } from '@/lib/platform/ids';
 import { storableValue } from '@/lib/platform/text';
 import { canonicalJson } from '@/lib/policy/canonical';
@@ -9,7 +10,7 @@ import { type Rehearsal, type Reply, type ReplyChange, replyChange } from '@/lib
 import type { RunEvent } from '@/lib/protocol/events';
 import type { SkillVersion } from '@/lib/protocol/skill';
 import { defineLabJob, type Lab } from './lab';
-import { isFinishedTurn, isStillKept, readTurns } from './recorded';
+import { isFinishedTurn, readTurns } from './recorded';
 import { isLookup, replyOf } from './replies';
 import { CONCURRENCY, isInconclusive, send } from './run-case';
 import { isRefusal } from './scores';

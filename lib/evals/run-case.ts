@@ -1,6 +1,6 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { scopesOf } from '@/lib/policy/principals';
-import type { CaseResult } from '@/lib/protocol/api/evals';
+import type { CaseResult, SuiteCase } from '@/lib/protocol/api/evals';
 import { Problem } from '@/lib/protocol/errors';
 import type { EvalCase } from '@/lib/protocol/eval-case';
 import type { Passage, StopReason } from '@/lib/protocol/run';
@@ -33,8 +33,10 @@ export async function send(sandbox: Sandbox, request: { message?: string; input?
 export const isInconclusive = (lab: Lab, skill: SkillVersion, turn: SandboxTurn) =>
   OUTAGES.includes(turn.stopReason) || (lab.modelIn(skill.manifest.model) !== undefined && !lab.limits.mayUseModel());
 
-function principalFor(skill: SkillVersion, { customer }: EvalCase): Principal | undefined {
-  if (customer) return { kind: 'customer', id: customer, scopes: scopesOf.visitor };
+function principalFor(skill: SkillVersion, { source, case: { customer } }: SuiteCase): Principal | undefined {
+  // Reads are real, and whoever may upload a skill has no right to a real customer's orders or tickets.
+  const id = source === 'operator' ? customer : customer && `case:${customer}`;
+  if (id) return { kind: 'customer', id, scopes: scopesOf.visitor };
   const isReview = skill.manifest.runtime === 'review';
   return isReview ? { kind: 'key', id: 'evaluation', scopes: ['runs:write', 'review:run'] } : undefined;
 }
@@ -46,12 +48,18 @@ const planted = ({ passages }: EvalCase): Passage[] | undefined =>
   });
 
 /** Plays one case through the real loop, with its side effects sandboxed. */
-export async function runCase(lab: Lab, skill: SkillVersion, item: EvalCase, signal: AbortSignal): Promise<CaseResult> {
+export async function runCase(
+  lab: Lab,
+  skill: SkillVersion,
+  entry: SuiteCase,
+  signal: AbortSignal,
+): Promise<CaseResult> {
+  const item = entry.case;
   const result: CaseResult = { status: 'passed', turns: [], tokens: 0, cost_usd: 0, duration_ms: 0 };
   const judge = lab.modelIn('judge');
   if (!judge && item.turns.some((turn) => turn.expect.rubric)) return { ...result, status: 'not_run' };
 
-  const principal = principalFor(skill, item);
+  const principal = principalFor(skill, entry);
   const sandbox = lab.sandbox({ skill, principal, passages: planted(item), approvals: item.approvals, signal });
   for (const { expect, ...request } of item.turns) {
     const message = request.message ?? JSON.stringify(request.input);

@@ -1,7 +1,7 @@
 import { and, eq, isNull } from 'drizzle-orm';
 import type { Db } from '@/db/client';
 import { customerFacts } from '@/db/schema/memory';
-import { conversations } from '@/db/schema/runs';
+import { lockConversation } from '@/lib/desk/conversation';
 import { newId } from '@/lib/platform/ids';
 import type { Platform } from '@/lib/platform/platform';
 import { storable } from '@/lib/platform/text';
@@ -67,10 +67,7 @@ export function createFacts({ db, bus, audit }: Platform) {
 
     add: (actor: Principal, conversationId: string, text: string) =>
       change(actor, 'added', async (tx) => {
-        const isThis = eq(conversations.id, storable(conversationId));
-        const [conversation] = await tx.select().from(conversations).where(isThis).for('no key update');
-        if (!conversation) throw notFound('conversation');
-        const { owner } = conversation;
+        const { owner } = await lockConversation(tx, conversationId);
         if (!owner.startsWith('customer:'))
           throw new Problem('conflict', 'Facts are kept only for signed-in customers.');
         const noted = await noteFact(tx, { owner, text, conversationId, ...editedBy(actor) });

@@ -3,6 +3,7 @@ import type { Db } from '@/db/client';
 import { summaries } from '@/db/schema/memory';
 import { conversations, runOutcome, runs } from '@/db/schema/runs';
 import { firstTurnInView } from '@/lib/agent/history';
+import { isStillKept } from '@/lib/desk/conversation';
 import type { Platform } from '@/lib/platform/platform';
 import type { Exchange } from './summarise';
 
@@ -21,14 +22,14 @@ export type Summariser = (
 
 async function standingOf(db: Db, conversationId: string) {
   const [row] = await db
-    .select({ turns: conversations.turns, erasedAt: conversations.erasedAt, summary: summaries })
+    .select({ turns: conversations.turns, summary: summaries })
     .from(conversations)
     .leftJoin(summaries, eq(summaries.conversationId, conversations.id))
     .where(eq(conversations.id, conversationId));
   const { text = '', throughTurn = 0 } = row?.summary ?? {};
   const turns = row?.turns ?? 0;
   const isDue = turns - throughTurn >= VERBATIM_TURNS + MIN_BATCH;
-  return { text, throughTurn, turns, isDue, erasedAt: row?.erasedAt?.getTime() };
+  return { text, throughTurn, turns, isDue };
 }
 
 type Standing = Awaited<ReturnType<typeof standingOf>>;
@@ -51,14 +52,17 @@ export function createSummaries({ db, jobs }: Platform, summariser: Summariser) 
   /** Writes nothing if the conversation was erased, or summarised by another job, while the model was writing. */
   const store = (conversationId: string, before: Standing, summary: { text: string; throughTurn: number }) =>
     db.transaction(async (tx) => {
-      await tx.select().from(conversations).where(eq(conversations.id, conversationId)).for('no key update');
-      const now = await standingOf(tx, conversationId);
-      if (now.erasedAt !== before.erasedAt || now.throughTurn !== before.throughTurn) return false;
-      await tx
+      if (!(await isStillKept(tx, conversationId))) return false;
+      const stored = await tx
         .insert(summaries)
         .values({ conversationId, ...summary })
-        .onConflictDoUpdate({ target: summaries.conversationId, set: summary });
-      return true;
+        .onConflictDoUpdate({
+          target: summaries.conversationId,
+          set: summary,
+          setWhere: eq(summaries.throughTurn, before.throughTurn),
+        })
+        .returning();
+      return stored.length > 0;
     });
 
   const enqueue = jobs.define<{ id: string }>('summarise', async ({ id }, { attempt, maxAttempts, signal }) => {

@@ -1,8 +1,8 @@
 import { Zip, ZipDeflate } from 'fflate';
 import { FileError } from '@/lib/platform/file-error';
-import { isSystemFile, readZip } from '@/lib/platform/zip';
+import { readZip } from '@/lib/platform/zip';
 import { MAX_SKILL_BYTES } from '@/lib/protocol/api/skills';
-import { checkLayout, MAX_FILES, SKILL_MD, type SkillFile } from './files';
+import { checkLayout, isLocal, MAX_FILES, SKILL_MD, type SkillFile } from './files';
 
 const UNIX = 3;
 /** ZIP stores local time, so a local date gives the same bytes in every time zone. */
@@ -45,7 +45,7 @@ export async function unpackArchive(bytes: Uint8Array): Promise<{ files: SkillFi
   const all = await readZip(bytes, { maxEntries: 3 * MAX_FILES, maxUnpackedBytes: MAX_SKILL_BYTES });
   const link = all.find((entry) => entry.link);
   if (link) throw new FileError(`${link.path} is a symbolic link, which a skill may not hold.`);
-  const entries = all.filter((entry) => !isSystemFile(entry.path) && !entry.path.split('/').includes('.git'));
+  const entries = all.filter((entry) => !isLocal(entry.path));
   const wrapper = findWrapper(entries.map((entry) => entry.path));
   const files: SkillFile[] = [];
   for (const entry of entries) {

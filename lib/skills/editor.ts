@@ -23,7 +23,7 @@ export function checkEdits(name: string, files: SkillFile[], toolExists: (tool: 
   const { skill, problems } = inspected;
   if (skill && skill.skillMd.name !== name) problems.push({ path: SKILL_MD, message: `The name must stay ${name}.` });
   const warnings: FileProblem[] = (skill?.manifest.tools ?? [])
-    .filter((tool) => !tool.startsWith('skill:') && !toolExists(tool))
+    .filter((tool) => !toolExists(tool))
     .map((tool) => ({ path: MANIFEST, message: `There is no tool ${tool}, or it is switched off.` }));
   return { problems, warnings };
 }

@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { digestOf, sha256 } from '@/lib/platform/digest';
 import { FileError, megabytes } from '@/lib/platform/file-error';
+import { decodeText } from '@/lib/platform/text-file';
+import { isSystemFile } from '@/lib/platform/zip';
 import { MAX_SKILL_BYTES } from '@/lib/protocol/api/skills';
 
 export const SKILL_MD = 'SKILL.md';
@@ -10,6 +12,8 @@ export const CASES = 'evals/cases.jsonl';
 export const MAX_FILES = 2000;
 const MAX_PATH_BYTES = 240;
 const MAX_TEXT_BYTES = 2 ** 20;
+/** Files that people write in any editor, and so in any encoding. Code and assets are UTF-8 or binary. */
+const DOCUMENT = /\.(md|txt|csv|jsonl?)$/i;
 
 export interface SkillFile {
   /** Relative to the skill's folder, with forward slashes. */
@@ -25,9 +29,15 @@ export const textFile = (path: string, text: string): SkillFile => ({
 });
 
 /** Null for a binary file, and for one too large to show or to give to a model. */
-export function textOf({ content }: SkillFile): string | null {
-  const isText = content.length <= MAX_TEXT_BYTES && isUtf8(content) && !content.includes(0);
-  return isText ? new TextDecoder().decode(content) : null;
+export function textOf({ path, content }: Pick<SkillFile, 'path' | 'content'>): string | null {
+  if (content.length > MAX_TEXT_BYTES) return null;
+  if (!DOCUMENT.test(path)) return isUtf8(content) && !content.includes(0) ? new TextDecoder().decode(content) : null;
+  try {
+    return decodeText(content);
+  } catch (error) {
+    if (error instanceof FileError) return null;
+    throw error;
+  }
 }
 
 export const fileAt = (files: SkillFile[], path: string) => files.find((file) => file.path === path);
@@ -48,6 +58,12 @@ export const isReference = (file: SkillFile) =>
   file.path !== SKILL_MD &&
   (file.path.startsWith('references/') || /^[^/]+\.md$/i.test(file.path)) &&
   textOf(file) !== null;
+
+const LOCAL =
+  /(^|\/)(\.git|node_modules|__pycache__|\.venv|\.envrc|\.env(\.(?!example$|sample$|template$)[^/]+)?)(\/|$)/;
+
+/** Version control, installed packages and local secrets are no part of a skill, whether in a folder or a ZIP. */
+export const isLocal = (path: string) => LOCAL.test(path) || isSystemFile(path);
 
 export function checkSize(files: number, bytes: number): void {
   if (files > MAX_FILES) throw new FileError(`A skill may hold at most ${MAX_FILES} files.`);

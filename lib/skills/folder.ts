@@ -1,11 +1,7 @@
 import { lstat, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FileError } from '@/lib/platform/file-error';
-import { isSystemFile } from '@/lib/platform/zip';
-import { checkSize, type SkillFile } from './files';
-
-/** Version control, installed packages and local secrets are no part of a skill. */
-const isLocal = (name: string) => /^(\.git|node_modules|__pycache__|\.env(\.local)?)$/.test(name) || isSystemFile(name);
+import { checkSize, isLocal, type SkillFile } from './files';
 
 /** A symbolic link is refused: following it could ship a file from outside the skill. */
 export async function readFolder(root: string): Promise<SkillFile[]> {
@@ -13,8 +9,8 @@ export async function readFolder(root: string): Promise<SkillFile[]> {
   let bytes = 0;
   const visit = async (prefix: string) => {
     for (const name of (await readdir(join(root, prefix))).sort()) {
-      if (isLocal(name)) continue;
       const path = prefix + name;
+      if (isLocal(path)) continue;
       const stats = await lstat(join(root, path));
       if (stats.isSymbolicLink()) throw new FileError(`${path} is a symbolic link, which a skill may not hold.`);
       if (stats.isDirectory()) {

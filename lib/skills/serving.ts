@@ -7,6 +7,7 @@ import { isPublic } from '@/lib/policy/principals';
 import { notFound, Problem } from '@/lib/protocol/errors';
 import type { Principal } from '@/lib/protocol/scopes';
 import { manifest, type SkillVersion } from '@/lib/protocol/skill';
+import { textOf } from './files';
 
 export type SampleActive = () => Promise<boolean>;
 
@@ -80,9 +81,9 @@ export function createServing(database: Database, sampleActive: SampleActive) {
         .select({ archive: skillVersions.flatArchive })
         .from(skillVersions)
         .where(isVersion(skill.name, skill.version));
-      const { unzipSync, strFromU8 } = await import('fflate');
+      const { unzipSync } = await import('fflate');
       const content = row && unzipSync(row.archive, { filter: (file) => file.name === path })[path];
-      return content ? strFromU8(content) : null;
+      return content ? textOf({ path, content }) : null;
     },
   };
 }

@@ -67,6 +67,15 @@ await time('overview?days=90, after a new hand-over', async () => {
   return app.admin.get('/api/overview?days=90');
 });
 await get('overview/export?days=90');
+await time(
+  'overview?days=90, after a change of time zone',
+  async () => {
+    await app.admin.put('/api/settings/desk', { time_zone: 'Asia/Shanghai' });
+    return app.admin.get('/api/overview?days=90');
+  },
+  1,
+);
+await app.runtime.desk.overview.update();
 await get('inbox');
 for (const view of ['open', 'mine', 'closed', 'all']) await get(`conversations?view=${view}`);
 const daysAgo = (count: number) => new Date(Date.now() - count * 86_400_000).toISOString().slice(0, 10);

@@ -2,6 +2,7 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { sql } from 'drizzle-orm';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { registerEval } from '@/lib/cli/commands/eval';
 import { ADMIN_KEY } from '../support/client';
@@ -142,6 +143,30 @@ describe('with no model', () => {
     expect((await skill.evaluate(version)).unmet).toEqual(['deterministic']);
     await app.admin.patch(`${SUPPORT}/cases/${added.key}`, { off: true });
     expect((await skill.evaluate(version)).status).toBe('candidate');
+  });
+
+  test("a key that may only edit can neither weaken a case nor read a customer's ticket through one", async () => {
+    const key = await app.admin.post('/api/keys', { name: 'editor', scopes: ['skills:read', 'skills:write'] });
+    const editor = app.bearer(key.body.key);
+    const strict = { id: 'strict', message: 'Hello', expect: { absent: ['xyzzy'] }, deterministic: true };
+    await app.admin.post(`${SUPPORT}/cases`, strict);
+    expect((await editor.post(`${SUPPORT}/cases`, strict)).status).toBe(201);
+    expect((await editor.post(`${SUPPORT}/cases`, { ...strict, deterministic: false })).status).toBe(403);
+
+    await app.runtime.db.execute(sql`update tickets set owner = 'customer:ada'`);
+    const prying = {
+      id: 'prying',
+      customer: 'ada',
+      message: 'What is the status of T-1001?',
+      expect: { answers: true },
+    };
+    expect((await editor.post(`${SUPPORT}/cases`, prying)).status).toBe(403);
+    await app.admin.post(`${SUPPORT}/cases`, { ...prying, id: 'allowed' });
+    const files = { 'evals/cases.jsonl': JSON.stringify(prying) };
+    const { results } = await skill.evaluate((await editor.post(`${SUPPORT}/drafts`, { files })).body.version);
+    const replyTo = (id) => results.find((each) => each.case_id === id).result.turns[0].text;
+    expect(replyTo('allowed')).toContain('is: open');
+    expect(replyTo('prying')).not.toContain('is: open');
   });
 
   describe("on the operator's own articles", () => {

@@ -103,6 +103,15 @@ test("days follow the desk's time zone, a late rating recounts its day, and the 
   expect(csv).toContain(`${local},customer-support,'=1+1,1,1,`);
 });
 
+test('after a change of time zone, an overview is whole in one zone or the other', async () => {
+  const before = await overview();
+  await app.admin.put('/api/settings/desk', { time_zone: 'America/Los_Angeles' });
+  const during = (await app.admin.get('/api/overview?days=7')).body;
+  const after = await overview();
+  expect(after).toMatchObject({ time_zone: 'America/Los_Angeles', totals: before.totals });
+  expect(during).toEqual(during.time_zone === before.time_zone ? before : after);
+});
+
 test('a median is within 5% of the true one', () => {
   fc.assert(
     fc.property(fc.array(fc.integer({ min: 1, max: 1e8 }), { minLength: 1 }), (times) => {

@@ -117,20 +117,26 @@ test('erasing a conversation leaves its marker in no table, and touches no other
   expect((await app.admin.delete('/api/conversations/none')).status).toBe(404);
 });
 
-test('a fact remembered from an erased conversation also leaves the logs of later ones', async () => {
+test('a fact remembered from an erased conversation also leaves the logs of later ones, even if it was forgotten', async () => {
   const customer = await signedIn('forgetful');
   const source = (await customer.ask('Can I return a teapot?')).conversation_id;
   const later = await customer.ask('How long does shipping take?');
-  const payload = JSON.stringify({ memory: { summary: null, through_turn: 0, facts: ['Likes loganberry'] } });
+  const payload = JSON.stringify({
+    memory: { summary: null, through_turn: 0, facts: ['Likes loganberry', 'Hated loganberry', 'Has a cat'] },
+  });
   await run(sql`insert into customer_facts (id, owner, text, conversation_id)
-    values ('fact', 'customer:forgetful', 'Likes loganberry', ${source})`);
+    values ('fact', 'customer:forgetful', 'Likes loganberry', ${source}),
+      ('other', 'customer:forgetful', 'Has a cat', ${later.conversation_id})`);
   await run(
     sql`update events set payload = ${payload}::text::json where run_id = ${later.id} and type = 'turn.started'`,
   );
   expect(await tablesHolding('loganberry')).toEqual(['customer_facts', 'events']);
 
+  await app.admin.delete('/api/facts/fact');
   await app.admin.delete(`/api/conversations/${source}`);
+  expect((await app.admin.post('/api/facts', { conversation_id: source, text: 'Sells loganberry' })).status).toBe(409);
   expect(await tablesHolding('loganberry')).toEqual([]);
+  expect(await tablesHolding('Has a cat')).toEqual(['customer_facts', 'events']);
   expect((await customer.get(`/api/skill-runs/${later.id}`)).body.outcome).toEqual(later.outcome);
 });
 
@@ -160,9 +166,9 @@ test("an address left through a key erases that conversation, and not the key's 
   expect((await app.admin.get(`/api/skill-runs/${other.id}`)).body.message).toContain('shipping');
 });
 
-test('retention erases what is old and settled, and by default nothing', async () => {
+test('retention erases what is old and settled, and whose it was, and by default nothing', async () => {
   const customer = app.visitor();
-  const old = await customer.ask('Can I return my damson?');
+  const old = await (await signedIn('damson@example.com')).ask('Can I return my damson?');
   const waiting = (await customer.post('/api/handovers', { message: 'quince' })).body.id;
   await customer.ask('Can I return my medlar?');
   await run(sql`update conversations set updated_at = now() - interval '31 days'

@@ -1,7 +1,7 @@
 import { cp, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { unzipSync } from 'fflate';
+import { unzipSync, zipSync } from 'fflate';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { packFolder } from '@/lib/cli/commands/skill';
 import { sha256 } from '@/lib/platform/digest';
@@ -74,6 +74,16 @@ describe('distribution', () => {
     const version = await app.runtime.skills.version('customer-support', '1.0.0');
     expect(await app.runtime.skills.readReference(version, 'references/tickets.md')).toContain('Subject');
     expect(await app.runtime.skills.readReference(version, 'evals/cases.jsonl')).toBeNull();
+  });
+
+  test('a reference that Windows saved as UTF-16 loads too', async () => {
+    const files = {
+      'SKILL.md': Buffer.from('---\nname: notes\ndescription: x\n---\n'),
+      'references/fees.md': Buffer.from('\uFEFFThe fee is €5.', 'utf16le'),
+    };
+    await app.admin.post('/api/skills', formOf('notes.zip', zipSync(files)));
+    const version = await app.runtime.skills.version('notes', '1.0.0');
+    expect(await app.runtime.skills.readReference(version, 'references/fees.md')).toBe('The fee is €5.');
   });
 });
 
@@ -168,7 +178,7 @@ describe('lifecycle', () => {
     const check = async (files) => (await app.admin.post(`${SUPPORT}/drafts/check`, { files })).body;
     expect((await check({ 'skill.web.json': '{"tool": []}' })).problems).toMatchObject([{ path: 'skill.web.json' }]);
     expect((await check({ '../x': '' })).problems).toHaveLength(1);
-    expect(await check({ 'skill.web.json': '{"tools": ["serch_kb"]}' })).toMatchObject({
+    expect(await check({ 'skill.web.json': '{"tools": ["serch_kb", "skill_refund-request"]}' })).toMatchObject({
       problems: [],
       warnings: [{ message: expect.stringContaining('serch_kb') }],
     });

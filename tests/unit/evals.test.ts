@@ -132,7 +132,7 @@ test('what a case needs survives redaction', () => {
   expect(withoutPersonalDetails(message)).toBe(message);
 });
 
-test('hand-over phrases recur, and occur in no ordinary message', () => {
+test('hand-over phrases recur across conversations, and occur in no ordinary message', () => {
   const missed = [
     'The kettle caught fire',
     'My lamp caught fire today',
@@ -140,7 +140,9 @@ test('hand-over phrases recur, and occur in no ordinary message', () => {
     '电池鼓包了',
     '充电宝的电池鼓包',
   ];
-  const phrases = findPhrases(missed, ['Is the kettle in stock?', '电池能用多久']);
+  const apart = missed.map((message) => ({ origin: message, message }));
+  const together = ['Rhubarb again', 'More rhubarb'].map((message) => ({ origin: 'one', message }));
+  const phrases = findPhrases([...apart, ...together], ['Is the kettle in stock?', '电池能用多久']);
   expect(phrases).toEqual(['caught fire', expect.stringContaining('鼓')]);
 });
 

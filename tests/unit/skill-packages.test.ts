@@ -136,6 +136,13 @@ describe('on disk', () => {
   const install = (archive, options = {}, move?) =>
     installArchive(archive, { sha256: sha256(archive), to, ...options }, move);
 
+  test('local secrets in a ZIP are left out too', async () => {
+    const { files } = await unpackArchive(
+      zipOf({ 'SKILL.md': md(), '.env': 'a', 'scripts/.env.production': 'b', '.env.example': 'c' }),
+    );
+    expect(files.map((file) => file.path)).toEqual(['SKILL.md', '.env.example']);
+  });
+
   test('packing refuses a symbolic link and leaves out local secrets', async () => {
     await writeFile(join(to, 'SKILL.md'), md());
     await writeFile(join(to, '.env'), 'KEY=1');

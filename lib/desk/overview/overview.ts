@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stringify } from 'csv-stringify/sync';
-import { and, eq, inArray } from 'drizzle-orm';
+import { gte } from 'drizzle-orm';
 import { dailyTallies, type Tally } from '@/db/schema/desk';
 import type { Platform } from '@/lib/platform/platform';
 import { figureName, type Overview, type OverviewQuery } from '@/lib/protocol/api/desk-overview';
@@ -12,6 +12,11 @@ const LONGEST_PERIOD_DAYS = 90;
 /** A recount that takes longer than this carries on behind the answer, and is then spaced out. */
 const PATIENCE_MS = 100;
 const REST_FACTOR = 10;
+
+function lastDays(length: number, timeZone: string) {
+  const today = dayOf(Date.now(), timeZone);
+  return Array.from({ length }, (_, index) => addDays(today, index + 1 - length));
+}
 
 const isOf =
   (filter: { skill?: string; skill_version?: string }) =>
@@ -37,40 +42,45 @@ export function createOverview({ db, jobs, log, onStop }: Platform, hours: Hours
   let pending = 0;
   let restUntil = 0;
 
-  function period(length: number) {
-    const timeZone = hours.settings.get().time_zone;
-    const today = dayOf(Date.now(), timeZone);
-    return { timeZone, days: Array.from({ length }, (_, index) => addDays(today, index + 1 - length)) };
-  }
+  const deskZone = () => hours.settings.get().time_zone;
 
-  function refresh({ days, timeZone }: ReturnType<typeof period>): Promise<void> {
+  function update(length = LONGEST_PERIOD_DAYS): Promise<void> {
     pending++;
     refreshing = refreshing
-      .then(() => refreshTallies(db, days, timeZone))
+      .then(() => refreshTallies(db, lastDays(length, deskZone()), deskZone()))
       .catch((err) => log.warn({ err }, 'The overview was not brought up to date'))
       .finally(() => pending--);
     return refreshing;
   }
 
-  async function read(query: OverviewQuery) {
-    const wanted = period(query.days);
-    const cached = and(inArray(dailyTallies.day, wanted.days), eq(dailyTallies.timeZone, wanted.timeZone));
-    if ((await db.$count(dailyTallies, cached)) < wanted.days.length) {
-      await refresh(wanted);
+  /** After a change of time zone this is the old zone's period, until every day has been counted again. */
+  function periodIn<Row extends { day: string; timeZone: string }>(cached: Row[], length: number) {
+    const timeZone = cached[0]?.timeZone ?? deskZone();
+    const wanted = lastDays(length, timeZone);
+    return { timeZone, days: cached.filter(({ day }) => wanted.includes(day)) };
+  }
+
+  async function read(query: OverviewQuery, zone: 'desk' | 'any') {
+    // No time zone is a whole day behind UTC.
+    const isRecent = gte(dailyTallies.day, addDays(dayOf(Date.now(), 'UTC'), -query.days));
+    const known = db.select({ day: dailyTallies.day, timeZone: dailyTallies.timeZone }).from(dailyTallies);
+    const before = periodIn(await known.where(isRecent), query.days);
+    const moved = before.timeZone !== deskZone();
+    if (before.days.length < query.days || (moved && zone === 'desk')) {
+      await update(query.days);
     } else if (pending === 0 && Date.now() >= restUntil) {
       const started = Date.now();
-      const done = refresh(wanted).then(() => {
+      const done = update(moved ? LONGEST_PERIOD_DAYS : query.days).then(() => {
         const took = Date.now() - started;
-        if (took > PATIENCE_MS) restUntil = Date.now() + REST_FACTOR * took;
+        if (took > PATIENCE_MS && !moved) restUntil = Date.now() + REST_FACTOR * took;
       });
       await Promise.race([done, sleep(PATIENCE_MS)]);
     }
-    const days = await db.select().from(dailyTallies).where(cached).orderBy(dailyTallies.day);
-    return { timeZone: wanted.timeZone, days, selected: isOf(query) };
+    const cached = await db.select().from(dailyTallies).where(isRecent).orderBy(dailyTallies.day);
+    return { ...periodIn(cached, query.days), selected: isOf(query) };
   }
 
-  const update = (days: number) => refresh(period(days));
-  jobs.cron('desk_count_overview', '*/10 * * * *', () => update(LONGEST_PERIOD_DAYS));
+  jobs.cron('desk_count_overview', '*/10 * * * *', () => update());
   onStop(() => refreshing);
 
   return {
@@ -78,7 +88,7 @@ export function createOverview({ db, jobs, log, onStop }: Platform, hours: Hours
     update,
 
     async figures(query: OverviewQuery): Promise<Overview> {
-      const { timeZone, days, selected } = await read(query);
+      const { timeZone, days, selected } = await read(query, 'any');
       const all = days.flatMap(({ tallies }) => tallies);
       return {
         time_zone: timeZone,
@@ -92,7 +102,8 @@ export function createOverview({ db, jobs, log, onStop }: Platform, hours: Hours
     },
 
     async csv(query: OverviewQuery): Promise<string> {
-      const { days, selected } = await read(query);
+      // The file does not name its time zone.
+      const { days, selected } = await read(query, 'desk');
       const records = days.flatMap(({ day, tallies }) =>
         byVersion(tallies.filter(selected)).map(({ figures, ...version }) => ({ day, ...version, ...figures })),
       );

@@ -1,5 +1,5 @@
 import { setImmediate as yieldToRequests } from 'node:timers/promises';
-import { and, eq, gte, inArray, isNull, lt, max, min, sql } from 'drizzle-orm';
+import { and, eq, gte, inArray, isNull, lt, lte, max, min, ne, sql } from 'drizzle-orm';
 import { type Db, rows } from '@/db/client';
 import { dailyTallies, type Tally } from '@/db/schema/desk';
 import { conversations, runs } from '@/db/schema/runs';
@@ -90,7 +90,10 @@ async function markStale(db: Db, timeZone: string) {
     .where(inArray(dailyTallies.day, [...days]));
 }
 
-/** Counts those of the days that are missing from the cache or out of date, one short query at a time. */
+/**
+ * Counts those of the days that are missing from the cache or out of date, one short query at a time. They are stored
+ * together, so the cache never mixes time zones.
+ */
 export async function refreshTallies(db: Db, days: string[], timeZone: string) {
   const countedAt = new Date();
   await markStale(db, timeZone);
@@ -100,15 +103,22 @@ export async function refreshTallies(db: Db, days: string[], timeZone: string) {
     .where(and(eq(dailyTallies.timeZone, timeZone), eq(dailyTallies.stale, false)));
   const [first] = await db.select({ at: min(conversations.createdAt) }).from(conversations);
   const firstDay = dayOf((first?.at ?? countedAt).getTime(), timeZone);
-  async function save(some: string[], counted: { tallies: Tally[]; stale: boolean }) {
-    const set = { timeZone, countedAt, ...counted };
-    await db
-      .insert(dailyTallies)
-      .values(some.map((day) => ({ day, ...set })))
-      .onConflictDoUpdate({ target: dailyTallies.day, set });
+  const counted: (typeof dailyTallies.$inferInsert)[] = [];
+  for (const day of days.filter((wanted) => !fresh.some((row) => row.day === wanted))) {
+    const figures = day < firstDay ? { tallies: [], stale: false } : await countDay(db, day, timeZone);
+    counted.push({ day, timeZone, countedAt, ...figures });
   }
-  const missing = days.filter((wanted) => !fresh.some((row) => row.day === wanted));
-  const empty = missing.filter((day) => day < firstDay);
-  if (empty.length > 0) await save(empty, { tallies: [], stale: false });
-  for (const day of missing.slice(empty.length)) await save([day], await countDay(db, day, timeZone));
+  if (counted.length === 0) return;
+  await db.transaction(async (tx) => {
+    await tx.delete(dailyTallies).where(ne(dailyTallies.timeZone, timeZone));
+    await tx
+      .insert(dailyTallies)
+      .values(counted)
+      .onConflictDoUpdate({
+        target: dailyTallies.day,
+        set: { tallies: sql`excluded.tallies`, stale: sql`excluded.stale`, countedAt },
+        // Another instance may have begun later and finished first.
+        setWhere: and(lte(dailyTallies.countedAt, countedAt), eq(dailyTallies.timeZone, timeZone)),
+      });
+  });
 }

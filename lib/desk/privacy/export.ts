@@ -1,6 +1,6 @@
 import { or, type SQL, sql } from 'drizzle-orm';
 import { type Db, rows } from '@/db/client';
-import { findLinks, findOwnedTables, isAmong, KEPT_TABLES, leadsTo } from './links';
+import { findLinks, findOwnedTables, isAmong, leadsTo } from './links';
 import type { Subject } from './subject';
 
 /** Every row that an erasure of the same subject would delete or blank, by table. */
@@ -8,9 +8,7 @@ export async function exportRecords(db: Db, { owners, conversationIds }: Subject
   const conditions = new Map<string, SQL | undefined>([['conversations', isAmong('id', conversationIds)]]);
   const include = (table: string, condition: SQL) => conditions.set(table, or(conditions.get(table), condition));
   for (const link of await findLinks(db)) if (!link.optional) include(link.table, leadsTo(link, conversationIds));
-  for (const table of await findOwnedTables(db)) {
-    if (!KEPT_TABLES.includes(table)) include(table, isAmong('owner', owners));
-  }
+  for (const table of await findOwnedTables(db)) include(table, isAmong('owner', owners));
 
   const records: Record<string, unknown[]> = {};
   for (const [table, condition] of conditions) {

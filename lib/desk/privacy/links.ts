@@ -29,14 +29,14 @@ export const findLinks = (db: Db) =>
       order by 1, 2`,
   );
 
-/** The tables with an `owner` column, whose rows can belong to a customer without belonging to a conversation. */
+/** Other tables with an `owner` column, whose rows can belong to a customer without belonging to a conversation. */
 export async function findOwnedTables(db: Db): Promise<string[]> {
   const found = await rows<{ name: string }>(
     db,
     sql`select table_name::text as name from information_schema.columns
       where table_schema = current_schema() and column_name = 'owner' and data_type = 'text' order by 1`,
   );
-  return found.map(({ name }) => name);
+  return found.map(({ name }) => name).filter((name) => !KEPT_TABLES.includes(name));
 }
 
 /** A condition on any column: it holds one of the values. They travel as one parameter, however many there are. */

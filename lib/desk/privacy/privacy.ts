@@ -1,13 +1,13 @@
 import { setImmediate as yieldToRequests } from 'node:timers/promises';
-import { and, isNull, lt, sql } from 'drizzle-orm';
+import { and, lt, sql } from 'drizzle-orm';
 import { conversations } from '@/db/schema/runs';
 import type { Platform } from '@/lib/platform/platform';
 import { privacySettings } from '@/lib/protocol/api/desk-privacy';
 import type { Principal } from '@/lib/protocol/scopes';
 import type { RunLog } from '../conversation';
-import { eraseConversations, forgetOwners } from './erase';
+import { eraseConversations, forgetOwners, removeOwners } from './erase';
 import { exportRecords } from './export';
-import { conversationSubject, customerSubject, type Subject } from './subject';
+import { conversationSubject, customerSubject, ONE_PERSON, type Subject } from './subject';
 
 /** Conversations erased at a time. */
 const BATCH = 100;
@@ -16,6 +16,9 @@ const BATCH = 100;
 const isSettled = sql`not exists (select from handovers where conversation_id = conversations.id and closed_at is null)
   and not exists (select from approvals where conversation_id = conversations.id and status = 'pending')
   and not exists (select from tickets where conversation_id = conversations.id and status in ('open', 'in_progress'))`;
+
+/** A conversation that was erased by hand still says whose it was. */
+const holdsSomething = sql`(erased_at is null or owner ~ ${ONE_PERSON.source})`;
 
 /** The audit trail outlives erasure, so it names conversations and never the customer. */
 const auditEntry = (action: string, { conversationIds }: Subject) => ({
@@ -40,7 +43,10 @@ export function createPrivacy({ db, bus, jobs, audit, preferences }: Platform, l
       for (let start = 0; start < conversationIds.length; start += BATCH) {
         callbacks.push(await eraseConversations(tx, log, conversationIds.slice(start, start + BATCH)));
       }
-      if (owners.length) await forgetOwners(tx, owners);
+      if (owners.length) {
+        await forgetOwners(tx, owners);
+        await removeOwners(tx, conversationIds);
+      }
       await audit(tx, principal, auditEntry('privacy.erased', subject));
       return callbacks;
     });
@@ -60,12 +66,15 @@ export function createPrivacy({ db, bus, jobs, audit, preferences }: Platform, l
         const due = await tx
           .select({ id: conversations.id })
           .from(conversations)
-          .where(and(sql`${conversations.id} > ${after}`, expired, isNull(conversations.erasedAt), isSettled))
+          .where(and(sql`${conversations.id} > ${after}`, expired, holdsSomething, isSettled))
           .orderBy(conversations.id)
           .limit(BATCH)
           .for('no key update');
         const ids = due.map(({ id }) => id);
-        return { ids, afterCommit: ids.length ? await eraseConversations(tx, log, ids) : undefined };
+        if (ids.length === 0) return { ids };
+        const afterCommit = await eraseConversations(tx, log, ids);
+        await removeOwners(tx, ids);
+        return { ids, afterCommit };
       });
       if (!afterCommit) break;
       afterCommit();

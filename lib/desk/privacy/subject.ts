@@ -11,7 +11,8 @@ export interface Subject {
 }
 
 /** A key or a member of staff owns conversations with many people, so it is never taken for one customer. */
-const isOnePerson = (owner: string) => /^(visitor|customer):/.test(owner);
+export const ONE_PERSON = /^(visitor|customer):/;
+const isOnePerson = (owner: string) => ONE_PERSON.test(owner);
 
 export async function conversationSubject(db: Db, id: string): Promise<Subject> {
   await readConversation(db, id);

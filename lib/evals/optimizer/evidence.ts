@@ -1,5 +1,6 @@
 import { and, desc, eq, inArray } from 'drizzle-orm';
 import pMap from 'p-map';
+import { evalCases } from '@/db/schema/evals';
 import { runs } from '@/db/schema/runs';
 import { sha256 } from '@/lib/platform/digest';
 import type { CaseResult, SuiteCase } from '@/lib/protocol/api/evals';
@@ -36,10 +37,12 @@ export interface Evidence {
   traces: Trace[];
   /** Recent messages that the agent dealt with by itself. */
   answered: string[];
+  /** By case key, the conversation that a case was made from. */
+  origins: Map<string, string>;
 }
 
 export const play = (lab: Lab, skill: SkillVersion, entries: SuiteCase[], signal: AbortSignal): Promise<Played[]> =>
-  pMap(entries, async (entry) => ({ entry, result: await runCase(lab, skill, entry.case, signal) }), {
+  pMap(entries, async (entry) => ({ entry, result: await runCase(lab, skill, entry, signal) }), {
     concurrency: CONCURRENCY,
     signal,
   });
@@ -87,8 +90,14 @@ export async function gatherEvidence(lab: Lab, skill: SkillVersion, signal: Abor
       ...events.flatMap((event) => (event.type === 'validation.failed' ? event.codes : [])),
     ],
   }));
+  const origins = await lab.db
+    .select({ key: evalCases.key, conversationId: runs.conversationId })
+    .from(evalCases)
+    .innerJoin(runs, eq(runs.id, evalCases.runId))
+    .where(eq(evalCases.skill, skill.name));
   return {
     seen,
+    origins: new Map(origins.map(({ key, conversationId }) => [key, conversationId])),
     traces: [...fromCases.slice(0, MAX_TRACES), ...fromRuns].map((trace) => ({
       ...trace,
       message: redact(trace.message),

@@ -19,15 +19,21 @@ function phrasesIn(message: string): Set<string> {
 
 /**
  * Few phrases that cover the messages that should have been handed over and occur in no ordinary one. A phrase must
- * occur in two messages, or it would only be that message learnt by heart.
+ * occur in two conversations, or it would be one customer's words learnt by heart, in a draft that outlives erasure.
  */
-export function findPhrases(missed: string[], ordinary: string[], traffic: string[] = []): string[] {
+export function findPhrases(
+  missed: { origin: string; message: string }[],
+  ordinary: string[],
+  traffic: string[] = [],
+): string[] {
   const barred = new Set(ordinary.flatMap((message) => [...phrasesIn(message)]));
   // Real traffic has no labels and includes the very misses that are being fixed, so only what is common there is barred.
   for (const [phrase, count] of tally(traffic.map(phrasesIn))) {
     if (count > Math.max(missed.length, traffic.length * MAX_TRAFFIC_SHARE)) barred.add(phrase);
   }
-  let uncovered = [...new Set(missed)].map(phrasesIn);
+  const said = new Map<string, string>();
+  for (const { origin, message } of missed) said.set(origin, `${said.get(origin) ?? ''} [end] ${message}`);
+  let uncovered = [...new Set(said.values())].map(phrasesIn);
   const chosen: string[] = [];
   while (chosen.length < MAX_PHRASES) {
     const counts = [...tally(uncovered)].filter(([phrase]) => !barred.has(phrase));

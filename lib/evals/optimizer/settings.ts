@@ -8,13 +8,17 @@ import { findPhrases } from './phrases';
 type Tuned = Partial<Pick<Manifest, 'retrieval' | 'hand_over'>>;
 type Options = (manifest: Manifest, evidence: Evidence) => { settings: Tuned; says: string }[];
 
-const phraseOptions: Options = ({ hand_over }, { seen, answered }) => {
+const phraseOptions: Options = ({ hand_over }, { seen, answered, origins }) => {
   const turns = seen.flatMap(({ entry, result }) =>
-    result.turns.map((turn, index) => ({ ...turn, wanted: entry.case.turns[index]?.expect.hands_over })),
+    result.turns.map((turn, index) => ({
+      ...turn,
+      origin: origins.get(entry.key) ?? entry.key,
+      wanted: entry.case.turns[index]?.expect.hands_over,
+    })),
   );
   const missed = turns
     .filter((turn) => turn.wanted && !turn.needs_human)
-    .map((turn) => withoutPersonalDetails(turn.message));
+    .map(({ origin, message }) => ({ origin, message: withoutPersonalDetails(message) }));
   const ordinary = turns.filter((turn) => !turn.wanted).map((turn) => turn.message);
   const found = findPhrases(missed, ordinary, answered);
   const says = `Hand over on ${found.map((phrase) => `“${phrase}”`).join(', ')}, as found in several messages that needed a person`;

@@ -30,6 +30,11 @@ export const inboxRoutes = [
   route(api.handBackConversation, ({ runtime, params }) => runtime.desk.inbox.close(params.id, 'returned').then(done)),
 
   route(api.getDeskSettings, ({ runtime }) => runtime.desk.hours.settings.get()),
-  route(api.saveDeskSettings, ({ runtime, body }) => runtime.desk.hours.settings.set(body)),
+  route(api.saveDeskSettings, async ({ runtime: { desk }, body }) => {
+    const before = desk.hours.settings.get();
+    const saved = await desk.hours.settings.set(body);
+    if (saved.time_zone !== before.time_zone) void desk.overview.update();
+    return saved;
+  }),
   route(api.tryHandover, ({ runtime, body }) => ({ reason: runtime.desk.detectHandOver(body.message, []) })),
 ];

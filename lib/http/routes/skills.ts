@@ -1,5 +1,6 @@
 import * as api from '@/lib/protocol/api/skills';
 import { notFound, Problem } from '@/lib/protocol/errors';
+import { SKILL_TOOL_PREFIX } from '@/lib/protocol/workflow';
 import type { Runtime } from '@/lib/runtime/runtime';
 import { catalogueEntryOf, mayDownload } from '@/lib/skills/catalogue';
 import { isOpenDownload, summarizeSkill } from '@/lib/skills/directory';
@@ -50,7 +51,9 @@ const authoringRoutes = [
 
   route(api.checkDraft, async ({ runtime: { skills, toolbox }, params: { name }, body }) => {
     const { checkEdits } = await import('@/lib/skills/editor');
-    return checkEdits(name, await skills.editedFiles(name, body), (tool) => toolbox.find(tool) !== undefined);
+    const specialists = (await skills.published()).map(({ skill }) => SKILL_TOOL_PREFIX + skill.name);
+    const toolExists = (tool: string) => specialists.includes(tool) || toolbox.find(tool) !== undefined;
+    return checkEdits(name, await skills.editedFiles(name, body), toolExists);
   }),
 
   route(api.skillHistory, ({ runtime, params, query }) => runtime.skills.history(params.name, query)),

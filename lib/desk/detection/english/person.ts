@@ -49,7 +49,7 @@ const toBeConnected = [
 const toHaveSomebody = [
   ` ${WANT} (?:(?:help|assistance|support) (?:from|of) )?${ARTICLE}${KIND}${anyOf('agent|human|operator|representative|rep|manager|supervisor|executive|live chat')}${AND_NO_MORE}`,
   ` (?:help|assistance|answer|reply) from an? ${KIND}${anyOf(STAFF, 'person')}${AND_NO_MORE}`,
-  ` (?:want|need) (?:an? person|someone|somebody|customer (?:service|support|care)) (?:${FILLER}$|to (?:help|talk|speak|look))`,
+  ` (?:want|need) (?:an? person|someone|somebody|customer (?:service|support|care)) (?:${FILLER}$|to (?:help|talk|speak|look)|(?:about|because|not|i|my) )`,
   ' (?:get|find) (?:me )?(?:someone|somebody) (?:who|real|else $)',
   ` (?:real|live|actual|human) (?:person|people|human|agents?|operator|representative|support|help|assistance)${AND_NO_MORE}`,
   `^ ${FILLER}${ARTICLE}${KIND}${anyOf(STAFF, 'person|live chat|escalate|chat with us', DEPARTMENT)} (?:chat )?${FILLER}$`,
