@@ -86,6 +86,9 @@ replies('promises', { ...english, results: [order] }, [
   ['I will go ahead and cancel it. Is there anything else?', 'unperformed_action'],
   ["I'm processing your refund now.", 'unperformed_action'],
   ['I am going to open a ticket for you.', 'unperformed_action'],
+  ["Sure, I'll get that refund started.", 'unperformed_action'],
+  ['Let me cancel that for you.', 'unperformed_action'],
+  ['Refunding your order now.', 'unperformed_action'],
   ['好的，我马上为您办理退款。', 'unperformed_action'],
   ['我这就帮您创建工单。', 'unperformed_action'],
   ['I will cancel the order. Shall I go ahead?'],
@@ -116,6 +119,12 @@ replies('figures', english, [
   ['Attach seven photos [1].', 'unsupported_figure'],
   ['It is free from €50 [1].', 'unsupported_figure'],
   ['You get a $100 voucher [1].', 'unsupported_figure'],
+]);
+
+replies('numbered steps', { passages: ['1. Open the app.\n2. Update to version 4.1.2. 3. Restart.'] }, [
+  ['Update to v4.1.2 in step 2 [1].'],
+  ['The warranty lasts 2 years [1].', 'unsupported_figure'],
+  ['It costs $3 [1].', 'unsupported_figure'],
 ]);
 
 replies('dates, links and ids', english, [
@@ -191,6 +200,11 @@ replies(
 );
 
 replies('actions with no call', english, [
+  ['Consider it done: your order is cancelled [1].', 'unperformed_action'],
+  ["I've let the team know [1].", 'unperformed_action'],
+  ['I have put a refund through [1].', 'unperformed_action'],
+  ['Your money is on its way [1].', 'unperformed_action'],
+  ['退款申请已通过[1]。', 'unperformed_action'],
   ["I've opened a ticket for you [1].", 'unperformed_action'],
   ['Ticket created.', 'unperformed_action'],
   ['Your order is cancelled [1].', 'unperformed_action'],
@@ -250,6 +264,8 @@ replies('a look-up', { results: [callOf('get_order', { id: 'W7', status: 'cancel
 ]);
 
 replies('no evidence', {}, [
+  ['I can help with orders, returns and questions about your account.'],
+  ['I can help with that, shipping is free.', 'no_evidence'],
   ['Hello! How can I help you today?'],
   ["You're welcome, have a great day!"],
   ["I'm sorry to hear that. Could you tell me your order number?"],

@@ -36,8 +36,14 @@ const CARRIES_STATEMENT = either(
   '告[诉知]您|通知您|我们(?:不|没有|支持|提供|只)|免费|包邮|当然(?:可以|能)[^帮为]|可以(?:退|换)',
 );
 
+const VERB =
+  /\b(?:is|are|was|were|has|have|will|can|cannot|must|may|should|does|do|gets?|takes?|costs?|comes?|lasts|ships|free)\b|n't\b|'(?:s|re|ll)\b/i;
+
+/** An offer that goes on as a list: "I can help with orders, returns and questions about your account". */
+const OFFERS_TOPICS = /\b(?:help|assist|answer)\b.*\b(?:with|about|on)\b/i;
+
 const STATEMENT = either(
-  String.raw`\b(?:is|are|was|were|has|have|will|can|cannot|must|may|should|does|do|gets?|takes?|costs?|comes?|lasts|ships|free)\b|n't\b|'(?:s|re|ll)\b`,
+  VERB.source,
   String.raw`^(?:we|you|it|they|there|yes|no|go|open|click|select|call|visit|send)\b`,
   String.raw`^(?!(?:and|or|such as|like|including|for)\b)(?:\S+ ){3}`,
   '[\\u4e00-\\u9fff]{4}|^(?:是的|可以|不行|不能|不可以|支持|不支持)',
@@ -53,11 +59,14 @@ export function isClaim(words: string): boolean {
   if (isQuestion(words))
     return /^did you know\b|^[您你]知道/i.test(words) || clauses.slice(0, -1).some(precedesQuestion);
   let courteous = false;
+  let listing = false;
   for (const clause of clauses) {
     if (COURTESY.test(clause)) {
       if (CARRIES_STATEMENT.test(clause)) return true;
       courteous = true;
-    } else if (!LEAD_IN.test(clause) && STATEMENT.test(clause)) return true;
+      listing = OFFERS_TOPICS.test(clause);
+    } else if (listing && !CARRIES_STATEMENT.test(clause) && !VERB.test(clause)) continue;
+    else if (!LEAD_IN.test(clause) && STATEMENT.test(clause)) return true;
   }
   return !courteous;
 }

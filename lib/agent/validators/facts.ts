@@ -17,6 +17,8 @@ export interface Facts {
 const URL_TAIL = String.raw`[^\s<>"'()\[\]\\，。；！？、）”]`;
 const HOST = String.raw`(?<![\w@.-])(?:[a-z0-9-]{1,63}\.){1,8}(?:com|net|org|io|cn|co|uk|de|gov|edu|app|dev|ai|shop|store|info|biz|me|ly|xyz|top|example|test)\b`;
 
+const VERSION_MARK = /(?<![\w/.-])v(?=\d+\.\d)/gi;
+
 const EMAILS: Notation[] = [
   { pattern: /(?:mailto:)?([\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)/g, read: ([address = '']) => [address.toLowerCase()] },
 ];
@@ -49,7 +51,7 @@ const IDS: Notation[] = [
 /** Links and addresses go first and ids last, so that the digits inside each are read only once. */
 export function factsIn(text: string): Facts {
   const references: Reference[] = [];
-  let rest = text;
+  let rest = text.replace(VERSION_MARK, '');
 
   function take(kind: Reference['kind'], notations: Notation[]) {
     for (const { pattern, read } of notations) {

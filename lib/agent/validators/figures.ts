@@ -7,7 +7,7 @@ export interface Figure {
   unit: Unit | undefined;
   /** True for words that are usually no figure, such as "one" in "which one". They support a figure and need no support. */
   idiom: boolean;
-  /** True when it counts things, as in "two photos" or "4K", and so neither supports nor rests on "two days". */
+  /** True when it counts things, as in "two photos", "4K" or a list's "2.", and so neither supports nor rests on "two days". */
   counts: boolean;
 }
 
@@ -79,10 +79,15 @@ export function figuresIn(text: string): Figure[] {
       previous.unit = unit;
       previous.idiom = false;
     }
-    figures.push({ text: whole, value, unit, idiom, counts: NOUN.test(after) || CHINESE_COUNTER.test(after) });
+    figures.push({ text: whole, value, unit, idiom, counts: counts(before, after) });
     previousEnd = end;
   }
   return figures;
+}
+
+function counts(before: string, after: string): boolean {
+  const numbersItem = /(?:^|[\n.:!?。：；])[ \t>#(]*$/.test(before) && /^(?:[.)] |[、）])/.test(after);
+  return numbersItem || NOUN.test(after) || CHINESE_COUNTER.test(after);
 }
 
 function unitOf(spelling: string | undefined): Unit | undefined {

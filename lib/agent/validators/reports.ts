@@ -29,7 +29,7 @@ const TICKET: Action = {
 };
 
 const REFUND: Action = {
-  done: /refund|reimbursed|credited|退款|退还|退回|到账/i,
+  done: /refund|money|reimbursed|credited|退款|退还|退回|到账/i,
   tool: /refund|reimburs|credit|return|cancel/i,
   state: /refunded|: refund$|已退款/im,
 };
@@ -42,7 +42,7 @@ const ACTIONS: Action[] = [
     state: /cancell?ed|terminated|已取消/i,
   },
   {
-    done: /escalated|transferred|forwarded|passed|handed|notified|contacted|转接|转交|转给|上报|升级|反馈|通知|联系/i,
+    done: /escalated|transferred|forwarded|passed|handed|notified|contacted| know|转接|转交|转给|上报|升级|反馈|通知|联系/i,
     tool: /escalat|transfer|forward|hand.?o|notif|ticket|human/i,
     state: /escalated|transferred|forwarded|notified|已转/i,
   },
@@ -82,10 +82,10 @@ const ANYTHING: Action = {
 };
 
 const DONE =
-  '(?:created|opened|raised|filed|logged|submitted|placed|booked|scheduled|arranged|processed|completed|initiated|started|issued|approved|cancell?ed|terminated|refunded|reimbursed|credited|waived|exchanged|replaced|updated|changed|modified|corrected|switched|reset|upgraded|downgraded|extended|renewed|added|removed|applied|deleted|erased|closed|unlocked|(?:re|de)?activated|escalated|transferred|forwarded|passed|handed|notified|contacted|shipped|dispatched|sent|emailed|generated|set up|put in|put through|taken care of)\\b';
+  '(?:created|opened|raised|filed|logged|submitted|placed|booked|scheduled|arranged|processed|completed|initiated|started|issued|approved|cancell?ed|terminated|refunded|reimbursed|credited|waived|exchanged|replaced|updated|changed|modified|corrected|switched|reset|upgraded|downgraded|extended|renewed|added|removed|applied|deleted|erased|closed|unlocked|(?:re|de)?activated|escalated|transferred|forwarded|passed|handed|notified|contacted|shipped|dispatched|sent|emailed|generated|set up|put in|put (?:\\w+ ){0,3}through|let (?:the|our|my) \\w+ know|taken care of)\\b';
 const ADVERBS = '(?:(?:just|now|already|also|all|both|successfully|fully|gone ahead and|went ahead and) )*';
 const CHINESE_DONE =
-  '(?:创建|建立|新建|提交|开具|开通|登记|生成|办理|处理|受理|完成|安排|预约|发起|申请|批准|取消|撤销|退订|退款|退还|退回|到账|退货|换货|更换|补发|修改|更改|更新|变更|重置|添加|延长|续费|删除|注销|关闭|解锁|转接|转交|转给|上报|升级|反馈|通知|联系|发货|寄出|发送|[开建]好?了?.{0,4}工单|[建办开退改]好|[退改](?=了))';
+  '(?:创建|建立|新建|提交|开具|开通|登记|生成|办理|处理|受理|完成|安排|预约|发起|申请|批准|(?<=[请核批]已经?)通过|取消|撤销|退订|退款|退还|退回|到账|退货|换货|更换|补发|修改|更改|更新|变更|重置|添加|延长|续费|删除|注销|关闭|解锁|转接|转交|转给|上报|升级|反馈|通知|联系|发货|寄出|发送|[开建]好?了?.{0,4}工单|[建办开退改]好|[退改](?=了))';
 
 const OWN_DEED = new RegExp(
   [
@@ -104,7 +104,7 @@ const STATE = new RegExp(
     String.raw`\b(?:was|were|is now|are now|(?:is|are) (?:now )?being|got) (?!placed)${ADVERBS}${DONE}`,
     String.raw`^(?:your |the |a )?(?:support )?(?:ticket|refund|order|return|request|case|address)(?: \S*\d\S*)? (?:is )?${ADVERBS}${DONE}(?: successfully)?(?:[.!:]|$| \(| for you)`,
     String.raw`\b(?:ticket|case)(?: \S*\d\S*)? is (?:now )?(?:open|created|filed|submitted)\b`,
-    String.raw`\b(?:refund|cancellation|exchange|return) (?:is on its way|(?:is|was) (?:now )?(?:complete|successful|done|confirmed)|(?:went|has gone) through)`,
+    String.raw`\b(?:refund|money|cancellation|exchange|return) (?:is on its way|(?:is|was) (?:now )?(?:complete|successful|done|confirmed)|(?:went|has gone) through)`,
     `(?<!["“「])已经?(?:成功|被|全额|原路|顺利|[将把][^，。；]{1,16}?)*${CHINESE_DONE}(?![^，。；]{0,2}的)`,
     `(?:订单|退款|工单|申请|地址)${CHINESE_DONE}了`,
     `${CHINESE_DONE}(?:成功|好了|完毕)(?![后的时])`,
@@ -118,13 +118,13 @@ const NOT_A_REPORT =
 const NOT_A_DEED = /\b(?:if|once|when|after|until|unless|before|whether|as soon as) $|如果|若|一旦|是否|没有|尚未/i;
 const NOT_A_REPORT_AFTER = /^[^，。；]{0,20}(?:[后时的]|的话)$/;
 const PART_BREAK =
-  /[;，；—]|,\s(?=(?:and |but |or |so )?(?:i|we|you|your|it|they|our|the|an?|this|there|ticket|order|please|is there|would|could|can|do|shall)\b)|\s[-–]\s|\.\s|\s(?=(?:but|so|because|and (?:i|we|your|the|a))\b)/i;
+  /[;，；—]|:\s(?=(?:i|we|your)\b)|,\s(?=(?:and |but |or |so )?(?:i|we|you|your|it|they|our|the|an?|this|there|ticket|order|please|is there|would|could|can|do|shall)\b)|\s[-–]\s|\.\s|\s(?=(?:but|so|because|and (?:i|we|your|the|a))\b)/i;
 const ASKS =
   /^\s*(?:and |or )?(?:has|have|was|were|did|is|are|do|does|can|could|would|when|what|which|why|how)\b|吗|是不是|请问/i;
 
 const NEXT_DEED = new RegExp(`(?:,| and|, and) (?=${ADVERBS}${DONE} (?:your?|the|an?|it|this|them)\\b)`, 'i');
 const MAY_REPORT = new RegExp(
-  `${DONE}|request|reported|able to|ticket|case|refund|cancellation|exchange|return|${CHINESE_DONE}`,
+  `${DONE}|request|reported|able to|ticket|case|refund|cancellation|money|exchange|return|${CHINESE_DONE}`,
   'i',
 );
 
