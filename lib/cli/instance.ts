@@ -1,28 +1,19 @@
-import { pathToFileURL } from 'node:url';
 import { StartError } from '@/db/client';
+import { prepareDrain } from '@/lib/http/drain';
 import { listen, type Pages, serve } from '@/lib/http/server';
-import { readSettings, type Settings } from '@/lib/platform/settings';
-import { type Extensions, type Runtime, startRuntime } from '@/lib/runtime/runtime';
+import { readSettings } from '@/lib/platform/settings';
+import { type Runtime, startRuntime } from '@/lib/runtime/runtime';
+import { loadExtensions } from './extensions';
 
 const SHUTDOWN_LIMIT_MS = 40_000;
 
-async function loadExtensions({ VOUCH_EXTENSIONS: file }: Settings): Promise<Extensions> {
-  if (!file) return {};
-  const loaded = await import(pathToFileURL(file).href).catch((error) => {
-    throw new StartError(`The module in VOUCH_EXTENSIONS cannot be loaded: ${error.message}`);
-  });
-  if (typeof loaded.default !== 'object')
-    throw new StartError('The module in VOUCH_EXTENSIONS needs an object as its default export.');
-  return loaded.default;
-}
-
-function stopOnSignal(runtime: Runtime, stopAccepting = () => {}) {
+function stopOnSignal(runtime: Runtime, drain?: () => Promise<void>) {
   let isStopping = false;
   async function stop() {
     if (isStopping) return;
     isStopping = true;
     setTimeout(() => process.exit(1), SHUTDOWN_LIMIT_MS);
-    stopAccepting();
+    await drain?.();
     await runtime.stop();
     process.exit(0);
   }
@@ -34,10 +25,10 @@ export async function startServer(pages: Pages) {
   Object.assign(process.env, { NODE_ENV: pages === 'development' ? 'development' : 'production' });
   const settings = readSettings(process.env);
   const { server, url } = await listen(settings);
-  const runtime = await startRuntime(settings, await loadExtensions(settings));
+  const runtime = await startRuntime(settings, await loadExtensions(settings.VOUCH_EXTENSIONS));
   const ownerLink = await runtime.auth.ownerLink();
   await serve(server, runtime, pages);
-  stopOnSignal(runtime, () => server.close());
+  stopOnSignal(runtime, prepareDrain(server));
 
   const origin = settings.VOUCH_PUBLIC_URL?.replace(/\/$/, '') ?? url;
   if (pages === 'none') return console.log(`Vouch is ready, with the API at ${url}`);
@@ -49,6 +40,6 @@ export async function startWorker() {
   const settings = readSettings(process.env);
   if (!settings.DATABASE_URL)
     throw new StartError('A worker shares a Postgres server with other instances; set DATABASE_URL.');
-  stopOnSignal(await startRuntime(settings, await loadExtensions(settings)));
+  stopOnSignal(await startRuntime(settings, await loadExtensions(settings.VOUCH_EXTENSIONS)));
   console.log('Vouch is ready, as a worker.');
 }

@@ -5,6 +5,7 @@ import { commands } from './commands';
 const program = new Command('vouch')
   .description('A self-hosted customer-support agent')
   .version(version)
+  .helpCommand('help [command]', 'Show the help for a command')
   .showHelpAfterError();
 for (const register of commands) register(program);
 

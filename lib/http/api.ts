@@ -1,6 +1,7 @@
 import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { type Context, Hono } from 'hono';
+import { missingScope } from '@/lib/auth/grants';
 import { storable } from '@/lib/platform/text';
 import { can, isPublic } from '@/lib/policy/principals';
 import type { Endpoint } from '@/lib/protocol/endpoint';
@@ -25,10 +26,7 @@ function checkAccess({ scope, visitors }: Endpoint, principal: Principal) {
   }
   if (scope === 'staff') return;
   const accepted = [scope].flat();
-  if (accepted.some((one) => can(principal, one))) return;
-  throw new Problem('insufficient_scope', `This needs the scope ${accepted.join(' or ')}.`, {
-    'www-authenticate': `Bearer error="insufficient_scope", scope="${accepted[0]}"`,
-  });
+  if (!accepted.some((one) => can(principal, one))) throw missingScope('This', accepted);
 }
 
 /** An empty value, as a cleared filter sends, counts as absent. */

@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { z } from 'zod';
 import { isTooDeep, MAX_DEPTH } from '@/lib/platform/nesting';
 import { storable, storableValue } from '@/lib/platform/text';
+import { sendChat } from '@/lib/protocol/api/entrances';
 import type { Endpoint } from '@/lib/protocol/endpoint';
 import { describeIssues, Problem } from '@/lib/protocol/errors';
 
@@ -15,7 +16,7 @@ export function parseWith(schema: z.ZodType | undefined, value: unknown): unknow
 }
 
 /** Reads a request's body, and stops as soon as it passes the limit. */
-export async function readBytes(incoming: IncomingMessage, maxBytes = DEFAULT_MAX_BYTES): Promise<Buffer<ArrayBuffer>> {
+async function readBytes(incoming: IncomingMessage, maxBytes = DEFAULT_MAX_BYTES): Promise<Buffer<ArrayBuffer>> {
   const tooLarge = () => new Problem('too_large', `The request is larger than ${maxBytes / 1e6} MB.`);
   if (Number(incoming.headers['content-length']) > maxBytes) throw tooLarge();
   return new Promise((read, failed) => {
@@ -59,7 +60,9 @@ export async function readBody(
   isVisitor: boolean,
 ): Promise<{ body: unknown; files: File[] }> {
   if (!endpoint.body && !endpoint.upload) return { body: undefined, files: [] };
-  const bytes = await readBytes(incoming, isVisitor ? VISITOR_MAX_BYTES : endpoint.maxBytes);
+  // useChat sends the whole conversation with every message.
+  const isHeldShort = isVisitor && endpoint !== sendChat;
+  const bytes = await readBytes(incoming, isHeldShort ? VISITOR_MAX_BYTES : endpoint.maxBytes);
   if (!endpoint.upload) return { body: parseWith(endpoint.body, parseJson(bytes)), files: [] };
   const { files, fields } = await parseForm(bytes, incoming.headers['content-type']);
   return { body: parseWith(endpoint.body, fields), files };

@@ -17,7 +17,7 @@ const HEADERS = new Map<Endpoint, string>([
 ]);
 
 /** The OpenAPI 3.1 document of the given endpoints. */
-export function describeApi(endpoints: Endpoint[]) {
+export function describeApi(endpoints: Endpoint[], sessionCookie: string) {
   const schemas: Record<string, unknown> = {
     Problem: z.toJSONSchema(problemBody.extend({ code: z.enum(Object.keys(errorStatus)) })),
   };
@@ -42,7 +42,7 @@ export function describeApi(endpoints: Endpoint[]) {
       securitySchemes: {
         key: { type: 'http', scheme: 'bearer', description: `An API key. The scopes are:\n${scopes.join('\n')}` },
         visitor: { type: 'http', scheme: 'bearer', description: "A visitor's token, or a customer's signed JWT." },
-        staff: { type: 'apiKey', in: 'cookie', name: 'authjs.session-token', description: "The console's session." },
+        staff: { type: 'apiKey', in: 'cookie', name: sessionCookie, description: "The console's session." },
       },
     },
   };

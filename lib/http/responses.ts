@@ -7,6 +7,11 @@ import { Problem } from '@/lib/protocol/errors';
 export const json = (value: unknown, status = 200) =>
   new Response(JSON.stringify(value), { status, headers: { 'content-type': 'application/json' } });
 
+export const done = () => ({ ok: true as const });
+
+/** A list that is never long enough to page. */
+export const wholeList = <Item>(items: Item[]) => ({ items, next_cursor: null });
+
 /** A file to save. The name is encoded, so it may be anything that a user typed. */
 export function download(body: BodyInit, name: string, mediaType: string, headers: Record<string, string> = {}) {
   const plain = name.replace(/[^\w.-]/g, '_');

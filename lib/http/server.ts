@@ -51,7 +51,10 @@ async function pageListener(server: Server, runtime: Runtime, dev: boolean): Pro
     port,
     quiet: true,
   });
-  await app.prepare();
+  // Next announces its configuration file even when told to be quiet. Its warnings and errors still show.
+  const { log } = console;
+  if (!dev) console.log = () => {};
+  await app.prepare().finally(() => Object.assign(console, { log }));
   const render = app.getRequestHandler();
   return async (request, response) => {
     try {

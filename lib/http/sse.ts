@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 
-const KEEP_ALIVE_MS = 15_000;
+export const KEEP_ALIVE_MS = 15_000;
 const MAX_BUFFERED_BYTES = 4_000_000;
 
 export interface Sink {

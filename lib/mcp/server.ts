@@ -6,6 +6,7 @@ import {
   Server,
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
+import { missingScope } from '@/lib/auth/grants';
 import { can } from '@/lib/policy/principals';
 import { Problem } from '@/lib/protocol/errors';
 import type { Principal } from '@/lib/protocol/scopes';
@@ -61,9 +62,7 @@ async function admit(runtime: Runtime, principal: Principal, message: unknown): 
   if (!tool || can(principal, tool.scope)) return;
   // The policy denies it, and the denial is recorded like any other.
   await callTool(runtime, principal, tool, params.arguments);
-  throw new Problem('insufficient_scope', `${tool.name} needs the scope ${tool.scope}.`, {
-    'www-authenticate': `Bearer error="insufficient_scope", scope="${tool.scope}"`,
-  });
+  throw missingScope(tool.name, [tool.scope]);
 }
 
 function createServer(runtime: Runtime, principal: Principal): Server {

@@ -88,5 +88,3 @@ export function createJobs(database: Database, log: Log) {
     stop: async () => runner?.stop(),
   };
 }
-
-export type Jobs = ReturnType<typeof createJobs>;

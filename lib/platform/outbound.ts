@@ -3,6 +3,7 @@ import { isIP, type LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import type { Dispatcher } from 'undici';
 import { Problem } from '@/lib/protocol/errors';
+import { splitList } from './settings';
 
 const refusal = (host: string) =>
   new Problem('address_refused', `${host} is an internal address. To allow it, add it to VOUCH_ALLOW_INTERNAL.`);
@@ -11,8 +12,7 @@ const refusal = (host: string) =>
 export function mayReach(host: string, address: string, allowed = ''): boolean {
   const parsed = ipaddr.process(address);
   if (parsed.range() === 'unicast') return true;
-  return allowed.split(',').some((item) => {
-    const entry = item.trim().toLowerCase();
+  return splitList(allowed.toLowerCase()).some((entry) => {
     if (!ipaddr.isValidCIDR(entry)) return ['true', host.toLowerCase(), parsed.toString()].includes(entry);
     const range = ipaddr.parseCIDR(entry);
     return range[0].kind() === parsed.kind() && parsed.match(range);

@@ -10,11 +10,13 @@ import { createLog } from './log';
 import { createOutbound } from './outbound';
 import { packageRoot } from './paths';
 import { createPreferences } from './preferences';
+import { checkedSecrets, reseal } from './sealed-values';
 import type { Settings } from './settings';
-import { createVault } from './vault';
+import { createVault, keyIdOf } from './vault';
 
 const PREFERENCES_POLL_MS = 5000;
 const UPKEEP_MS = 10_000;
+const RESEAL_MS = 5000;
 
 type Task = () => unknown;
 
@@ -33,10 +35,15 @@ export async function openPlatform(settings: Settings) {
   const log = createLog(settings);
   const database = await openConfiguredDatabase(settings, instanceId);
   const { db } = database;
+  const secrets = await checkedSecrets(db, settings, log).catch(async (error) => {
+    await database.close();
+    throw error;
+  });
   const bus = await createBus(database, instanceId, log);
   const preferences = await createPreferences(db, bus);
   const jobs = createJobs(database, log);
-  const heartbeat = createHeartbeat(database, instanceId);
+  const heartbeat = createHeartbeat(database, instanceId, secrets.map(keyIdOf));
+  const vault = createVault(secrets, heartbeat.peersHaveOurKey);
   const outbound = createOutbound(settings.VOUCH_ALLOW_INTERNAL);
   const starts: Task[] = [];
   const stops: Task[] = [];
@@ -60,6 +67,16 @@ export async function openPlatform(settings: Settings) {
     starts.push(() => stops.push(repeat(ms, task)));
   }
 
+  const retired = settings.VOUCH_SECRET.filter((secret) => secret !== secrets[0]);
+  async function rotateKey() {
+    const count = heartbeat.peersHaveOurKey() ? await reseal(db, vault, retired) : 0;
+    if (count > 0) log.info({ count }, 'Stored secrets are now encrypted with the first key in VOUCH_SECRET');
+  }
+  if (retired.length > 0) {
+    starts.push(rotateKey);
+    every(RESEAL_MS, rotateKey);
+  }
+
   every(PREFERENCES_POLL_MS, preferences.refresh);
   if (database.kind === 'embedded') every(UPKEEP_MS, createUpkeep(database));
   bus.subscribe('preferences', (_name, from) => {
@@ -78,7 +95,7 @@ export async function openPlatform(settings: Settings) {
     jobs,
     outbound,
     audit,
-    vault: createVault(db, settings),
+    vault,
     hasPeers: heartbeat.hasPeers,
     every,
     /** Start tasks are awaited in order, and hold up readiness. */

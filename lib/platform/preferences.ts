@@ -47,5 +47,3 @@ export async function createPreferences(db: Db, bus: Bus) {
 
   return { define, refresh };
 }
-
-export type Preferences = Awaited<ReturnType<typeof createPreferences>>;

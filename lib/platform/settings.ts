@@ -2,9 +2,11 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { StartError } from '@/db/client';
 
+export const splitList = (list = '') => list.split(',').flatMap((item) => item.trim() || []);
+
 const text = z.string().optional();
 const address = z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).optional();
-const secret = z.string().min(32, 'must have at least 32 characters').optional();
+const secret = z.string().min(32, 'must have at least 32 characters');
 const whole = (max: number) => {
   const error = `must be a whole number from 0 to ${max}`;
   return z.coerce.number({ error }).int(error).min(0, error).max(max, error);
@@ -27,9 +29,13 @@ const schema = z.object({
   VOUCH_MODEL: text,
   VOUCH_EMBEDDINGS: oneOf('local', 'provider', 'off'),
   VOUCH_EMBEDDING_MODEL: text,
-  VOUCH_ADMIN_KEY: secret,
-  /** Encrypts stored secrets. Of several, separated by commas, the first encrypts and all decrypt. */
-  VOUCH_SECRET: secret,
+  VOUCH_ADMIN_KEY: secret.optional(),
+  /** Encrypts stored secrets. Of several, separated by commas, the first replaces the others. */
+  VOUCH_SECRET: z
+    .string()
+    .prefault('')
+    .transform((list) => splitList(list))
+    .pipe(z.array(secret)),
   /** How many proxies stand in front. Forwarded addresses are ignored at 0. */
   VOUCH_TRUST_PROXY: z.preprocess((value) => ({ true: 1, false: 0 })[String(value)] ?? value, whole(10).default(0)),
   /** Internal hosts, addresses and ranges that outbound requests may reach, separated by commas, or `true` for all. */

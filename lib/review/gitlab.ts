@@ -53,6 +53,8 @@ function send(request: MergeRequest, method: string, suffix: string, body?: obje
     // fetch would carry the token to wherever a redirect points.
     redirect: 'error',
     signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch((error) => {
+    throw new Error(`GitLab could not be reached (${error.cause?.code ?? error.cause?.message ?? error.name}).`);
   });
 }
 

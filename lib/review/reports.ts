@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '@/lib/platform/digest';
 import type { Omission, ReviewReport } from '@/lib/protocol/review';
 
 /** Keeps the Markdown readable, and within the 1,000,000 characters of a GitLab note. */
@@ -63,7 +63,7 @@ function codeQualityReport(report: ReviewReport) {
     return {
       description: message,
       check_name: rule,
-      fingerprint: createHash('sha256').update(`${identity}${occurrence}`).digest('hex'),
+      fingerprint: sha256(`${identity}${occurrence}`),
       severity: CODE_QUALITY_SEVERITY[severity],
       location: { path: file, lines: { begin: line } },
     };

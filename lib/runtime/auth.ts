@@ -4,6 +4,7 @@ import { createAccounts } from '@/lib/auth/accounts';
 import { createCustomers } from '@/lib/auth/customers';
 import { createKeys } from '@/lib/auth/keys';
 import { createLimits } from '@/lib/auth/limits';
+import { sharedSigningKey } from '@/lib/auth/signing-key';
 import { createTeam } from '@/lib/auth/team';
 import { signature } from '@/lib/auth/tokens';
 import { createVisitors } from '@/lib/auth/visitors';
@@ -11,7 +12,7 @@ import { sha256 } from '@/lib/platform/digest';
 import type { Platform } from '@/lib/platform/platform';
 
 export async function wireAuth(platform: Platform) {
-  const rootKey = await platform.vault.signingKey('auth');
+  const rootKey = await sharedSigningKey(platform.db);
   const keyFor = (purpose: string) => signature(rootKey, purpose);
   const limits = createLimits(platform);
   const accounts = createAccounts(platform, limits, keyFor('owner link'));

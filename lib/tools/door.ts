@@ -35,7 +35,9 @@ export function admit(tool: Tool | undefined, proposed: string, principal: Princ
 }
 
 export type Execution =
-  { status: 'completed'; output: ToolOutput } | { status: 'failed' | 'unknown'; code: string; detail: string };
+  | { status: 'completed'; output: ToolOutput }
+  /** `cause` is what the tool threw unexpectedly. It can hold anything, so it is not for the model or the run's log. */
+  | { status: 'failed' | 'unknown'; code: string; detail: string; cause?: unknown };
 
 function storableResult(result: unknown): unknown {
   const json = storableJson(result ?? null);
@@ -60,14 +62,9 @@ export async function execute(tool: Tool, input: unknown, context: ToolContext):
     if (tool.effect === 'local' && isOutage(error)) throw error;
     if (error instanceof ToolError) return { status: 'failed', code: 'tool_error', detail: storable(error.message) };
     const status = tool.effect === 'external' || tool.effect === 'idempotent' ? 'unknown' : 'failed';
-    // An unexpected error's message can hold anything, so the model is not given it.
-    return error === TIMED_OUT
-      ? { status, code: 'timeout', detail: TIMED_OUT.message }
-      : {
-          status,
-          code: 'tool_crashed',
-          detail: `The tool failed unexpectedly (${error instanceof Error ? error.name : 'error'}).`,
-        };
+    if (error === TIMED_OUT) return { status, code: 'timeout', detail: TIMED_OUT.message };
+    const detail = `The tool failed unexpectedly (${error instanceof Error ? error.name : 'error'}).`;
+    return { status, code: 'tool_crashed', detail, cause: error };
   } finally {
     clearTimeout(timer);
     context.signal.removeEventListener('abort', interrupt);

@@ -3,11 +3,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sql } from 'drizzle-orm';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { z } from 'zod';
 import { listSequences, listTables } from '@/db/backup-catalog';
 import { rows } from '@/db/client';
+import { operatorTools } from '@/db/schema/tools';
 import { runBackup, runRestore } from '@/lib/cli/backup';
-import { openConfiguredDatabase } from '@/lib/platform/platform';
+import { openConfiguredDatabase, openPlatform } from '@/lib/platform/platform';
 import { readSettings } from '@/lib/platform/settings';
+import { unseal } from '@/lib/platform/vault';
 import { createTestDatabase, testDatabaseKind } from '../support/database';
 import { startTestRuntime } from '../support/runtime';
 
@@ -118,4 +121,37 @@ test('a wrong file or folder is refused before anything is created', async () =>
   );
   await expect(against(nowhere, () => runRestore(join(folder, 'missing.gz'), false))).rejects.toThrow('cannot be read');
   expect(existsSync(nowhere.env.VOUCH_DATA_DIR)).toBe(false);
+});
+
+test('a new VOUCH_SECRET takes over every stored secret, and a missing key is reported before it does harm', async () => {
+  const database = await emptyDatabase();
+  const open = (env = {}) => openPlatform(readSettings({ ...database.env, VOUCH_LOG_LEVEL: 'silent', ...env }));
+  const preferenceOf = ({ preferences }) =>
+    preferences.define('any', z.object({ keys: z.array(z.string()).default([]) }));
+  const [old, fresh] = ['a'.repeat(32), 'b'.repeat(32)];
+
+  const first = await open({ VOUCH_SECRET: old });
+  await preferenceOf(first).set({ keys: ['one', ''].map(first.vault.seal) });
+  await first.db.insert(operatorTools).values({ name: 'any', settings: {} as any, sealed: first.vault.seal('two') });
+  await first.stop();
+
+  await expect(open()).rejects.toThrow('encrypted with another key');
+  await expect(against(database, () => runBackup(join(folder, 'keyless.gz')))).rejects.toThrow('without the key');
+
+  const second = await open({ VOUCH_SECRET: `${fresh},${old}` });
+  onTestFinished(() => second.stop());
+  await second.start();
+  await second.preferences.refresh();
+  const [tool] = await second.db.select().from(operatorTools);
+  const stored = [...preferenceOf(second).get().keys, tool.sealed];
+  expect(stored.map((value) => unseal(value, [fresh]))).toEqual(['one', '', 'two']);
+});
+
+test.runIf(testDatabaseKind === 'server')('no secret is stored that a living instance could not decrypt', async () => {
+  const database = await emptyDatabase();
+  const platform = await openPlatform(readSettings(database.env));
+  onTestFinished(() => platform.stop());
+  await platform.db.execute(sql`insert into instances (id, key_ids, seen_at) values ('peer', 'other', 'infinity')`);
+  await platform.start();
+  expect(() => platform.vault.seal('a key')).toThrow('the same VOUCH_SECRET');
 });

@@ -115,3 +115,11 @@ test('a draft that is written again is not doubled, and one that is replaced is 
     undefined,
   ]);
 });
+
+test("a visitor's long conversation goes on, although useChat sends all of it each time", async () => {
+  const chat = new Chat('long', app.visitor());
+  const parts = [{ type: 'text', text: 'An earlier reply. '.repeat(200) }];
+  chat.messages = Array.from({ length: 100 }, (_, index) => ({ id: `m${index}`, role: 'assistant', parts }));
+  await chat.sendMessage({ text: 'How long do refunds take?' });
+  expect([chat.error, (await runOf(chat)).outcome.kind]).toEqual([undefined, 'answered']);
+});

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import fs, { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { syncBuiltinESMExports } from 'node:module';
@@ -6,9 +7,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { lockFolder } from '@/db/folder-lock';
+import { prepareDrain } from '@/lib/http/drain';
 import { listen } from '@/lib/http/server';
 import { createOutbound, mayReach } from '@/lib/platform/outbound';
 import { openConfiguredDatabase } from '@/lib/platform/platform';
+import { ensureSecrets } from '@/lib/platform/secret-file';
 import { readSettings } from '@/lib/platform/settings';
 import { storable, storableValue } from '@/lib/platform/text';
 import { createVault } from '@/lib/platform/vault';
@@ -60,11 +63,37 @@ test.each([
 
 test('a secret stays readable when VOUCH_SECRET is set and then rotated, and not under another key', () => {
   const VOUCH_DATA_DIR = scratchFolder();
-  const vault = (VOUCH_SECRET?) => createVault(undefined as any, readSettings({ VOUCH_DATA_DIR, VOUCH_SECRET }));
+  // As a full disk leaves it.
+  fs.writeFileSync(join(VOUCH_DATA_DIR, 'secret'), '');
+  const secrets = (VOUCH_SECRET?) => ensureSecrets(readSettings({ VOUCH_DATA_DIR, VOUCH_SECRET }));
+  const vault = (VOUCH_SECRET?) => createVault(secrets(VOUCH_SECRET), () => true);
+  expect(secrets()).toEqual([expect.stringMatching(/^.{43}$/)]);
   const [old, fresh] = ['a'.repeat(32), 'b'.repeat(32)];
   const sealed = [vault().seal('one'), vault(old).seal('two')];
-  expect(sealed.map(vault(`${fresh},${old}`).open)).toEqual(['one', 'two']);
+  expect(sealed.map(vault(`,${fresh}, ${old}`).open)).toEqual(['one', 'two']);
   expect(() => vault(fresh).open(sealed[1])).toThrow('cannot be decrypted');
+  expect(() => vault(`short,${old}`)).toThrow('VOUCH_SECRET must have at least 32 characters');
+});
+
+test('a stopping server takes no new connection, finishes a request under way, and cuts an event stream', async () => {
+  const server = createServer();
+  const drain = prepareDrain(server);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${(server.address() as any).port}`;
+  async function arrive() {
+    const answer = fetch(url, { method: 'POST' });
+    return { answer, response: (await once(server, 'request'))[1] };
+  }
+  const [stream, slow] = [await arrive(), await arrive()];
+  stream.response.setHeader('content-type', 'text/event-stream').write(': open\n\n');
+  const streamed = (await stream.answer).text().catch(() => 'cut');
+
+  const drained = drain();
+  await expect(fetch(url)).rejects.toMatchObject({ cause: { code: 'ECONNREFUSED' } });
+  slow.response.end('done');
+  expect(await (await slow.answer).text()).toBe('done');
+  await drained;
+  expect(await streamed).toBe('cut');
 });
 
 test('storable JSON changes NUL and lone surrogates, and nothing else', () => {

@@ -20,13 +20,16 @@ async function ask(message: string, options: Options) {
   let run = await call(getRun, { params: { id } });
   while (!run.finished_at) {
     const { body } = await call(streamRun, { params: { id }, query: { view: 'customer', after } });
-    for await (const { id: seq, data } of body
-      ?.pipeThrough(new TextDecoderStream())
-      .pipeThrough(new EventSourceParserStream()) ?? []) {
-      after = seq ?? after;
-      const { type } = JSON.parse(data) as CustomerEvent;
-      if (type === 'approval.requested' || type === 'child.waiting')
-        console.error('Waiting for staff to approve an action…');
+    const events = body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+    try {
+      for await (const { id: seq, data } of events ?? []) {
+        after = seq ?? after;
+        const { type } = JSON.parse(data) as CustomerEvent;
+        if (type === 'approval.requested' || type === 'child.waiting')
+          console.error('Waiting for staff to approve an action…');
+      }
+    } catch {
+      console.error(`The connection broke. Resuming run ${id}.`);
     }
     run = await call(getRun, { params: { id } });
   }

@@ -77,7 +77,10 @@ async function evaluate(name: string | undefined, options: Options) {
 
 export function registerEval(program: Command) {
   withServerOptions(program.command('eval'))
-    .description("run a skill's suite; exit 0 if the version is eligible, 1 if not, 2 if it could not be evaluated")
+    .description("Run a skill's evaluation suite")
+    .addHelpText('after', '\nExit status: 0 eligible, 1 not eligible, 2 could not evaluate.')
+    // A mistake on the command line must not look like a verdict.
+    .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2))
     .argument('[skill]', "the skill's name (default: customer-support, or the name in the upload)")
     .option('--candidate <version>', 'the version to test (default: the published one)')
     .option('--baseline <version>', 'the version to compare it with (default: the published one)')

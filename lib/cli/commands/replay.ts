@@ -25,7 +25,8 @@ async function replay(id: string, options: ServerOptions & { jsonl?: boolean }) 
 
 export function registerReplay(program: Command) {
   withServerOptions(program.command('replay'))
-    .description('Execute a past run again against its recorded results; exits 1 at a divergence')
+    .description('Execute a past run again against its recorded results')
+    .addHelpText('after', '\nIt exits with 1 at a divergence.')
     .argument('<run>', "the run's id")
     .option('--jsonl', 'print the events as JSON Lines')
     .action(replay);

@@ -3,7 +3,8 @@ import type { Command } from 'commander';
 export function registerResetPassword(program: Command) {
   program
     .command('reset-password')
-    .description("Print a one-time link that sets a member's password. On the embedded database, stop Vouch first.")
+    .description("Print a one-time link that sets a member's password")
+    .addHelpText('after', '\nOn the embedded database, stop Vouch first.')
     .argument('<email>', "the member's email address")
     .action(async (email: string) => {
       const { readSettings } = await import('@/lib/platform/settings');

@@ -34,16 +34,16 @@ async function install(zip: string, options: { sha256: string; to: string; updat
 }
 
 export function registerSkill(program: Command) {
-  const skill = program.command('skill').description('pack and install Agent Skills');
+  const skill = program.command('skill').description('Pack and install Agent Skills');
   skill
     .command('pack')
-    .description('pack a folder into a reproducible ZIP, and print its SHA-256')
+    .description('Pack a folder into a reproducible ZIP, and print its SHA-256')
     .argument('[folder]', 'the folder that holds SKILL.md', '.')
     .option('-o, --out <file>', 'where to write the ZIP (default: NAME.zip)')
     .action(pack);
   skill
     .command('install')
-    .description('verify a ZIP and unpack it into DIR/NAME/')
+    .description('Verify a ZIP and unpack it into DIR/NAME/')
     .argument('<zip>')
     .requiredOption('--sha256 <hex>', "the ZIP's checksum")
     .requiredOption('--to <dir>', 'the folder that holds your skills')

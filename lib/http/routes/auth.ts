@@ -2,12 +2,11 @@ import * as api from '@/lib/protocol/api/auth';
 import type { Runtime } from '@/lib/runtime/runtime';
 import { setSessionCookie } from '../cookies';
 import { callerAddress } from '../provenance';
+import { done } from '../responses';
 import { route } from '../route';
 
-const ok = () => ({ ok: true }) as const;
-
 async function signedIn(runtime: Runtime, request: Request, session: string) {
-  return Response.json(ok(), { headers: await setSessionCookie(runtime, request.headers, session) });
+  return Response.json(done(), { headers: await setSessionCookie(runtime, request.headers, session) });
 }
 
 export const authRoutes = [
@@ -24,19 +23,21 @@ export const authRoutes = [
 
   route(api.listMembers, ({ runtime, query }) => runtime.auth.team.list(query)),
   route(api.changeRole, ({ runtime, principal, params, body }) =>
-    runtime.auth.team.changeRole(principal, params.id, body.role).then(ok),
+    runtime.auth.team.changeRole(principal, params.id, body.role).then(done),
   ),
-  route(api.removeMember, ({ runtime, principal, params }) => runtime.auth.team.remove(principal, params.id).then(ok)),
+  route(api.removeMember, ({ runtime, principal, params }) =>
+    runtime.auth.team.remove(principal, params.id).then(done),
+  ),
   route(api.createResetLink, ({ runtime, principal, params }) => runtime.auth.team.resetLink(principal, params.id)),
   route(api.invite, ({ runtime, principal, body }) => runtime.auth.team.invite(principal, body)),
   route(api.listInvitations, ({ runtime, query }) => runtime.auth.team.invitations(query)),
   route(api.withdrawInvitation, ({ runtime, principal, params }) =>
-    runtime.auth.team.withdraw(principal, params.id).then(ok),
+    runtime.auth.team.withdraw(principal, params.id).then(done),
   ),
 
   route(api.createKey, ({ runtime, principal, body }) => runtime.auth.keys.create(principal, body)),
   route(api.listKeys, ({ runtime, query }) => runtime.auth.keys.list(query)),
-  route(api.revokeKey, ({ runtime, principal, params }) => runtime.auth.keys.revoke(principal, params.id).then(ok)),
+  route(api.revokeKey, ({ runtime, principal, params }) => runtime.auth.keys.revoke(principal, params.id).then(done)),
 
   route(api.getCustomerSecret, ({ runtime }) => runtime.auth.customers.readSecret()),
   route(api.rotateCustomerSecret, ({ runtime, principal, body }) =>

@@ -1,16 +1,23 @@
-import type { Route } from '../route';
+import { openApi } from '@/lib/protocol/api/entrances';
+import { describeApi } from '../openapi';
+import { type Route, route } from '../route';
 import { authRoutes } from './auth';
-import { businessRoutes } from './business';
+import { chatRoutes } from './chat';
 import { deskRoutes } from './desk';
-import { entrancesRoutes } from './entrances';
 import { evalsRoutes } from './evals';
 import { importsRoutes } from './imports';
 import { knowledgeRoutes } from './knowledge';
+import { mcpRoutes } from './mcp';
+import { memoryRoutes } from './memory';
 import { modelsRoutes } from './models';
 import { runsRoutes } from './runs';
 import { skillsRoutes } from './skills';
 import { systemRoutes } from './system';
+import { toolsRoutes } from './tools';
 import { widgetRoutes } from './widget';
+import { workflowsRoutes } from './workflows';
+
+let document: ReturnType<typeof describeApi> | undefined;
 
 export const routes: Route[] = [
   ...systemRoutes,
@@ -23,6 +30,14 @@ export const routes: Route[] = [
   ...deskRoutes,
   ...widgetRoutes,
   ...modelsRoutes,
-  ...businessRoutes,
-  ...entrancesRoutes,
+  ...toolsRoutes,
+  ...workflowsRoutes,
+  ...memoryRoutes,
+  ...chatRoutes,
+  ...mcpRoutes,
+  route(openApi, ({ runtime }) => {
+    const endpoints = routes.map(({ endpoint }) => endpoint);
+    document ??= describeApi(endpoints, runtime.auth.cookieNames.session);
+    return document;
+  }),
 ];

@@ -40,7 +40,7 @@ export const sendChat = endpoint({
     trigger: z.enum(['submit-message', 'regenerate-message']).default('submit-message'),
     skill: z.string().min(1).max(64).default('customer-support'),
   }),
-  maxBytes: 8_000_000,
+  maxBytes: 2_000_000,
   response: 'text/event-stream',
 });
 

@@ -35,14 +35,7 @@ export async function tryTool(
   const id = newId('test');
   await audit(db, actor, { action: 'tool.tested', subject: `tool:${tool.name}`, detail: { idempotency_key: id } });
   const began = performance.now();
-  // The door withholds why an outcome is unknown from the model, but that is what the operator is testing for.
-  let cause: string | undefined;
-  const run: Tool['run'] = (input, context) =>
-    tool.run(input, context).catch((error) => {
-      if (error instanceof Unconfirmed) cause = error.message;
-      throw error;
-    });
-  const execution = await execute({ ...tool, run }, admission.input, {
+  const execution = await execute(tool, admission.input, {
     db,
     principal,
     skill: { name: 'test', version: '1', description: '', instructions: '', references: [], manifest: settings },
@@ -53,9 +46,9 @@ export async function tryTool(
     input: undefined,
     signal: new AbortController().signal,
   });
-  return {
-    status: execution.status,
-    result: execution.status === 'completed' ? execution.output.result : (cause ?? execution.detail),
-    duration_ms: Math.round(performance.now() - began),
-  };
+  const duration_ms = Math.round(performance.now() - began);
+  if (execution.status === 'completed') return { status: 'completed', result: execution.output.result, duration_ms };
+  // The model is not told why an outcome is unknown, but that is what the operator is testing for.
+  const { status, cause, detail } = execution;
+  return { status, result: cause instanceof Unconfirmed ? cause.message : detail, duration_ms };
 }

@@ -1,15 +1,11 @@
-import { mcp, openApi, resumeChat, sendChat } from '@/lib/protocol/api/entrances';
+import { resumeChat, sendChat } from '@/lib/protocol/api/entrances';
 import { MAX_MESSAGE_LENGTH } from '@/lib/protocol/api/runs';
 import type { Endpoint } from '@/lib/protocol/endpoint';
 import { Problem } from '@/lib/protocol/errors';
 import { continueChat, findChat } from '@/lib/runs/chats';
 import { projectChat } from '../chat-stream';
-import { describeApi } from '../openapi';
-import { type Call, type Route, route } from '../route';
-
-const KEEP_ALIVE_MS = 15_000;
-
-let document: ReturnType<typeof describeApi> | undefined;
+import { type Call, route } from '../route';
+import { KEEP_ALIVE_MS } from '../sse';
 
 async function streamReply(
   { runtime, principal, request }: Pick<Call<Endpoint>, 'runtime' | 'principal' | 'request'>,
@@ -44,18 +40,7 @@ async function streamReply(
   return createUIMessageStreamResponse({ stream, headers: { 'cache-control': 'no-store, no-transform' } });
 }
 
-export const entrancesRoutes: Route[] = [
-  route(openApi, async () => {
-    // The list of all routes includes this one, so it cannot be imported before this file has loaded.
-    const { routes } = await import('./index');
-    document ??= describeApi(routes.map(({ endpoint }) => endpoint));
-    return document;
-  }),
-
-  route(mcp, async ({ runtime, principal, request, body }) =>
-    (await import('@/lib/mcp/server')).serveMcp(runtime, principal, request, body),
-  ),
-
+export const chatRoutes = [
   route(sendChat, async (call) => {
     const { runtime, principal, body } = call;
     const last = body.messages.at(-1);

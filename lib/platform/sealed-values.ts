@@ -1,0 +1,51 @@
+import { sql } from 'drizzle-orm';
+import { type Db, rows, StartError } from '@/db/client';
+import type { Log } from './log';
+import { ensureSecrets } from './secret-file';
+import type { Settings } from './settings';
+import { SEALED_PREFIX, unseal, type Vault } from './vault';
+
+const SEALED = `${SEALED_PREFIX.replaceAll('.', '[.]')}[A-Za-z0-9_-]{38,}`;
+
+/** Sealed values are kept in two places: anywhere inside a preference, and with an operator's tool. */
+async function listSealed(db: Db): Promise<string[]> {
+  const found = await rows<{ sealed: string }>(
+    db,
+    sql`select (regexp_matches(value::text, ${SEALED}::text, 'g'))[1] as sealed from preferences
+      union select sealed from operator_tools`,
+  );
+  return found.map(({ sealed }) => sealed);
+}
+
+export const countUnreadable = async (db: Db, secrets: string[]) =>
+  (await listSealed(db)).filter((sealed) => unseal(sealed, secrets) === undefined).length;
+
+/** A generated key that does not fit the database is a mistake. One given on purpose may replace a key that is lost. */
+export async function checkedSecrets(db: Db, settings: Settings, log: Log): Promise<string[]> {
+  const secrets = ensureSecrets(settings);
+  const unreadable = await countUnreadable(db, secrets);
+  if (unreadable === 0) return secrets;
+  if (settings.VOUCH_SECRET.length === 0) {
+    throw new StartError(
+      'This database holds secrets that were encrypted with another key; set VOUCH_SECRET to the content of the file ' +
+        '"secret" in the first data folder or, if that is lost, to a new key, and then enter the secrets again.',
+    );
+  }
+  log.error({ unreadable }, 'VOUCH_SECRET does not decrypt all stored secrets. Add the earlier key after a comma.');
+  return secrets;
+}
+
+/** Seals again whatever the retired secrets open, and resolves to the count. It undoes no change made meanwhile. */
+export async function reseal(db: Db, vault: Vault, retired: string[]): Promise<number> {
+  let count = 0;
+  for (const old of await listSealed(db)) {
+    const text = unseal(old, retired);
+    if (text === undefined) continue;
+    const renewed = vault.seal(text);
+    await db.execute(sql`update preferences set value = replace(value::text, ${old}, ${renewed})::jsonb
+      where strpos(value::text, ${old}) > 0`);
+    await db.execute(sql`update operator_tools set sealed = ${renewed} where sealed = ${old}`);
+    count++;
+  }
+  return count;
+}
