@@ -110,7 +110,7 @@ function blend(scores: Float32Array, articleScores: Float32Array, articleFirst: 
   }
 }
 
-/** The slots of the best few chunks of each of the best articles, best first. */
+/** The slots of the best few chunks of each of the best articles, and of its opening if that matches. Best first. */
 export function bestSlots(index: KeywordIndex, scores: Float32Array, articles: number, chunksEach: number): number[] {
   const scoreAt = (slot: number) => scores[slot] ?? 0;
   const byScore = (a: number, b: number) => scoreAt(b) - scoreAt(a) || a - b;
@@ -130,7 +130,7 @@ export function bestSlots(index: KeywordIndex, scores: Float32Array, articles: n
       Array.from({ length: end - first }, (_, offset) => first + offset)
         .filter(scoreAt)
         .sort(byScore)
-        .slice(0, chunksEach),
+        .filter((slot, rank) => rank < chunksEach || slot === first),
     )
     .sort(byScore);
 }

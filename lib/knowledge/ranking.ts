@@ -8,6 +8,8 @@ import type { KeywordIndex } from './keyword-index';
 export interface Ranked {
   chunkId: string;
   articleId: string;
+  /** Whether it is its article's first. */
+  opens: boolean;
   score: number;
 }
 
@@ -21,10 +23,14 @@ export interface Ranking {
 const WEIGHT = { keyword: 0.75, question: 0.65, context: 0.35 };
 /** Keywords get their full weight from this much evidence up, so one word in common cannot outrank a paraphrase. */
 const FULL_EVIDENCE = 0.45;
+/** A passage that scores below this share of the best one is noise to the model. */
+const PASSAGE_FLOOR = 0.5;
+const ROOM_FOR_OPENING = 4;
 
 const ranked = (index: KeywordIndex, slot: number, score: number): Ranked => ({
   chunkId: index.chunkIds[slot] ?? '',
   articleId: index.articleAt[slot]?.id ?? '',
+  opens: index.articleAt[slot]?.first === slot,
   score,
 });
 
@@ -68,4 +74,15 @@ export function rankHybrid(
         : keywordGateScore(keyword),
     chunks: candidates.map(({ slot, score }) => ranked(index, slot, Math.max(0, score))),
   };
+}
+
+/**
+ * The chunks worth reading. An article's opening says what its subject is and whom it is for, but scores below sections
+ * whose headings repeat the subject, so the best article's opening takes the last place if it has no other.
+ */
+export function bestChunks(chunks: Ranked[], count: number): Ranked[] {
+  const [best] = chunks;
+  const close = chunks.filter(({ score }) => score >= PASSAGE_FLOOR * (best?.score ?? 0));
+  const opening = close.slice(count).find(({ opens, articleId }) => opens && articleId === best?.articleId);
+  return opening && count >= ROOM_FOR_OPENING ? [...close.slice(0, count - 1), opening] : close.slice(0, count);
 }

@@ -9,7 +9,7 @@ import type { KeywordIndex } from './keyword-index';
 import type { LiveIndex } from './live-index';
 import { readPassages } from './passages';
 import { queryTerms, type Turn } from './query';
-import { type Ranked, type Ranking, rankByKeyword, rankHybrid } from './ranking';
+import { bestChunks, type Ranked, type Ranking, rankByKeyword, rankHybrid } from './ranking';
 
 export interface Question extends Reader {
   query: string;
@@ -26,8 +26,6 @@ export interface Found {
   passages: Passage[];
 }
 
-/** A passage that scores below this share of the best one is noise to the model. */
-const PASSAGE_FLOOR = 0.5;
 const CHUNKS_AN_ARTICLE = 3;
 const ARTICLES_COMPARED = 15;
 const LEADERS_EMBEDDED = 5;
@@ -94,11 +92,10 @@ const round = (score: number) => Math.round(score * 1000) / 1000;
 function choose({ mode, gateScore, chunks }: Ranking, { topK, threshold }: Question) {
   const score = round(gateScore);
   const answerable = chunks.length > 0 && score >= threshold;
-  const floor = PASSAGE_FLOOR * (chunks[0]?.score ?? 0);
   const leadsItsArticle = (chunk: Ranked) => chunks.find((other) => other.articleId === chunk.articleId) === chunk;
   return {
     gate: { mode, score, threshold, answerable },
     hits: chunks.filter(leadsItsArticle).slice(0, topK),
-    passages: answerable ? chunks.filter((chunk) => chunk.score >= floor).slice(0, topK) : [],
+    passages: answerable ? bestChunks(chunks, topK) : [],
   };
 }

@@ -96,13 +96,8 @@ async function saveBatch(tx: Db, batch: PreparedArticle[]): Promise<SavedArticle
 }
 
 async function write(tx: Db, batch: PreparedArticle[], stored: StoredArticle[], { sample }: { sample: boolean }) {
-  const plans = batch.map((article) =>
-    plan(
-      article,
-      stored.find((row) => row.id === article.id),
-      sample,
-    ),
-  );
+  const before = new Map(stored.map((row) => [row.id, row]));
+  const plans = batch.map((article) => plan(article, before.get(article.id), sample));
   const changed = plans.filter(({ change }) => change !== 'unchanged').map(({ row }) => row);
   const rewritten = plans.filter(({ newText }) => newText);
 
@@ -113,10 +108,7 @@ async function write(tx: Db, batch: PreparedArticle[], stored: StoredArticle[], 
       .insert(articles)
       .values(changed)
       .onConflictDoUpdate({ target: articles.id, set: { ...set, updatedAt: sql`now()` } });
-    await recordChanges(
-      tx,
-      changed.map((row) => row.id),
-    );
+    await recordChanges(tx, changed);
   }
   if (rewritten.length > 0) {
     await tx.insert(articleRevisions).values(
@@ -160,11 +152,7 @@ function plan(article: PreparedArticle, before: StoredArticle | undefined, sampl
 async function remove(tx: Db, ids: string[]): Promise<number> {
   await replaceChunks(tx, ids, []);
   const removed = await tx.delete(articles).where(inArray(articles.id, ids)).returning({ id: articles.id });
-  if (removed.length > 0)
-    await recordChanges(
-      tx,
-      removed.map((row) => row.id),
-    );
+  if (removed.length > 0) await recordChanges(tx, removed);
   return removed.length;
 }
 
@@ -175,19 +163,17 @@ async function replaceChunks(tx: Db, articleIds: string[], replacements: Prepare
     : [];
   for (const slice of slices(replacements, ROWS_A_STATEMENT)) await tx.insert(chunks).values(slice);
   const inUse = tx.select({ id: chunks.id }).from(chunks).where(eq(chunks.digest, vectors.digest));
-  for (const slice of slices(
-    old.map((row) => row.digest),
-    ROWS_A_STATEMENT,
-  )) {
+  const digests = old.map((row) => row.digest);
+  for (const slice of slices(digests, ROWS_A_STATEMENT)) {
     await tx.delete(vectors).where(and(inArray(vectors.digest, slice), notExists(inUse)));
   }
 }
 
-async function recordChanges(tx: Db, ids: string[]) {
+async function recordChanges(tx: Db, changed: { id: string }[]) {
   await tx.update(knowledgeState).set({ version: sql`${knowledgeState.version} + 1` });
   const version = sql`(select version from ${knowledgeState})`;
   await tx
     .insert(articleChanges)
-    .values(ids.map((articleId) => ({ articleId, version })))
+    .values(changed.map(({ id }) => ({ articleId: id, version })))
     .onConflictDoUpdate({ target: articleChanges.articleId, set: { version } });
 }

@@ -10,9 +10,9 @@ const ENGLISH_STOP_WORDS = new Set(
 
 /** Words that frame a question more than they say what it is about. In a few dozen articles they would seem rare. */
 const LIGHT_TERMS = new Set(
-  `able actually anything ask best come else explain find get give go good got happen help information know let like long
-  look make many may mean more much must need often one possible question really say see something still sure take thing
-  think try understand want way well wonder`
+  `able actually anybody anyone anything ask best big come else explain find get give go good got happen help information
+  know let like long look make many may mean more much must need often one possible question really say see somebody
+  someone something soon still sure take thing think try understand want way well wonder`
     .split(/\s+/)
     .map((word) => stem(word)),
 );

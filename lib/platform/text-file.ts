@@ -18,14 +18,14 @@ const ENCODINGS = [
   'windows-1252',
 ];
 
+/** The detector knows binary formats by their first bytes, and "BMW" opens like a bitmap. */
+const NOT_TEXT =
+  'The file is not text, or its first letters are those of a binary format. Check its extension, or start it with an empty line.';
+
 /** A file's text, with `\n` line ends and composed accents. Throws a FileError when the bytes are not text. */
 export function decodeText(bytes: Uint8Array): string {
   const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: Math.max(bytes.length, 1) });
-  try {
-    // The detector names no encoding for whatever opens like a binary format, and "BMW" opens like a bitmap.
-    const text = iconv.decode(bytes, encoding?.replace(/-sig$/i, '') ?? 'utf-8', { fatal: !encoding });
-    return text.replace(/\r\n?/g, '\n').normalize('NFC');
-  } catch (cause) {
-    throw new FileError('The file is not text. Check that its extension matches what it holds.', { cause });
-  }
+  if (!encoding) throw new FileError(NOT_TEXT);
+  // iconv drops a byte-order mark by itself, and has no name for UTF-8 with one.
+  return iconv.decode(bytes, encoding.replace(/-sig$/i, '')).replace(/\r\n?/g, '\n').normalize('NFC');
 }

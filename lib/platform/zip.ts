@@ -85,8 +85,8 @@ function decodePaths(entries: Entry[]): string[] {
     throw new FileError('The ZIP holds a file name with a control character.');
   }
   const unflagged = entries.filter((entry) => !isFlagged(entry));
-  const names = decodeText(Buffer.concat(unflagged.flatMap((entry) => [entry.fileNameRaw, Buffer.from('\n')])));
-  const guessed = names.split('\n').values();
+  const names = decodeText(Buffer.concat(unflagged.flatMap((entry) => [Buffer.from('\n'), entry.fileNameRaw])));
+  const guessed = names.split('\n').slice(1).values();
   return entries.map((entry) => {
     const name = isFlagged(entry) ? entry.fileNameRaw.toString('utf8').normalize('NFC') : guessed.next().value;
     return (name ?? '').replaceAll('\\', '/').replace(/^(\.\/)+/, '');

@@ -115,6 +115,16 @@ describe('articles', () => {
     expect((await save(id, 'Refunds', policy(7), { base_revision: 1 })).status).toBe(409);
   });
 
+  it("give their opening, though every section's heading repeats the subject", async () => {
+    const sections = ['Start', 'Stop', 'Pause', 'Renew', 'Share', 'Move'].map(
+      (verb) => `## ${verb} a moonpass\n\n${verb} a moonpass in the app.`,
+    );
+    await save('moonpass', 'Moonpass', ['It is a yearly ticket for all night trains.', ...sections].join('\n\n'));
+    const { passages } = await search('What is a moonpass?');
+    expect(passages.at(-1).excerpt).toContain('yearly ticket');
+    await app.admin.delete(pathOf('moonpass'));
+  });
+
   it('are replaced atomically while people search', async () => {
     const write = (number) =>
       save('kettle', 'Kettle', `## A\nDescale kettle v${number}\n## B\nDescale kettle twice v${number}`);

@@ -4,8 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { dot, unit } from '@/lib/knowledge/embedding/cosine';
 import { downloadModel } from '@/lib/knowledge/embedding/download';
-import { dot, unit } from '@/lib/knowledge/embedding/embedder';
 import { startLocalEmbedder } from '@/lib/knowledge/embedding/local';
 import { startTestRuntime } from '../support/runtime';
 

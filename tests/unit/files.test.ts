@@ -18,7 +18,8 @@ describe('text', () => {
     ['utf-16le', 'question\tanswer\nHow?\t如何退货\n'],
     ['utf-16', 'question\tanswer\nHow?\t如何退货\n'],
     ['utf-16be', 'question\tanswer\nHow?\t如何退货\n'],
-    ['utf-8', 'BMW warranty – 保修\n'],
+    ['utf-8', 'café'],
+    ['utf-8', '好'],
     ['utf-8', `${'plain words. '.repeat(40_000)}café 退货`],
   ])('%s is decoded (%#)', (encoding, text) => {
     expect(decodeText(iconv.encode(text, encoding))).toBe(text);
@@ -26,6 +27,11 @@ describe('text', () => {
 
   test('a byte-order mark and Windows line ends are dropped', () => {
     expect(decodeText(Buffer.from('\uFEFFa\r\nb'))).toBe('a\nb');
+  });
+
+  test('text that opens like a binary format is refused with advice that works', () => {
+    expect(() => decodeText(Buffer.from('BMW – 保修'))).toThrow(/empty line/);
+    expect(decodeText(Buffer.from('\nBMW – 保修'))).toBe('\nBMW – 保修');
   });
 
   test('a picture is not text', () => {

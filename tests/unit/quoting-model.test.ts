@@ -80,6 +80,47 @@ describe('quoting', () => {
     expect((await reply('refund form', { passages })).text).toMatch(/> Use the refund form for a refund\. \[1\]$/);
   });
 
+  const sections = (title, ...parts) =>
+    parts.map(([heading, text], index) => passage(text, { n: index + 1, title, heading, score: 1 - index / 20 }));
+
+  it.each([
+    [
+      'How do I pair my speaker?',
+      /“Speaker pairing › On a phone”.*To connect:.*Keep it near.*1\. Open.*2\. Tap.*\[2\]$/s,
+    ],
+    ['What is speaker pairing?', /“Speaker pairing”:\n\n> Speaker pairing is a link to a phone\. \[4\]$/],
+    ['How long does speaker pairing take?', /about 2 minutes\. \[3\]$/],
+  ])('gives the form of answer that is asked for: %s', async (message, expected) => {
+    const passages = sections(
+      'Speaker pairing',
+      ['Before you start', 'You can pair the speaker after pairing mode is on. To pair the speaker, do as follows:'],
+      ['On a phone', 'To connect:\n\nKeep it near.\n\n1. Open Settings.\n\n   A list shows.\n2. Tap Boom.'],
+      ['Waiting', 'The light blinks for about 2 minutes.'],
+      ['', 'This article explains speaker pairing.\n\nSpeaker pairing is a link to a phone.'],
+    );
+    expect((await reply(message, { passages })).text).toMatch(expected);
+  });
+
+  it('gives steps for a Chinese how-to', async () => {
+    const passages = sections('取消续费', ['', '你可以随时取消续费。'], ['在网页上', '1. 进入设置。\n2. 点击关闭。']);
+    expect((await reply('怎么取消续费？', { passages })).text).toContain('> 1. 进入设置。\n> 2. 点击关闭。 [2]');
+  });
+
+  it('says so when the steps may go on past the passage', async () => {
+    const steps = Array.from({ length: 20 }, (_, step) => `${step + 1}. Press the next button and wait for it.`);
+    const { text } = await reply('How do I reset it?', { passages: [passage(steps.join('\n'))] });
+    expect(text).toMatch(/> 1\. .*> 20\. .*further steps/s);
+  });
+
+  it('gives rows that were cut off from their table its header, and cites code outside its fence', async () => {
+    const rows = [passage('| Japan | 12 |\n| Peru | 20 |', { heading: 'Country | Days' })];
+    expect((await reply('Peru', { passages: rows })).text).toContain(
+      '> | Country | Days |\n> | --- | --- |\n> | Peru |',
+    );
+    const code = [passage('To sync, run:\n\n```\napp sync\n```')];
+    expect((await reply('How do I sync?', { passages: code })).text).toMatch(/> app sync\n> ```\n> \n> \[1\]$/);
+  });
+
   it('answers both parts of a question from two articles', async () => {
     const passages = [
       passage('Gift cards never expire.'),

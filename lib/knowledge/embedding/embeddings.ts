@@ -1,6 +1,6 @@
+import { withDeadline } from '@/lib/platform/deadline';
 import type { Platform } from '@/lib/platform/platform';
 import type { KnowledgeStatus } from '@/lib/protocol/api/knowledge';
-import { within } from './embedder';
 import { createQuestionEmbedder } from './questions';
 import type { EmbedderSource } from './source';
 import { ChangedEmbedder, keepSpaces, openSpace, type Space } from './space';
@@ -59,9 +59,7 @@ export function createEmbeddings(platform: Platform, choose: () => EmbedderSourc
   async function open({ source, stop }: Attempt): Promise<Space> {
     const embedder = await source.open(stop.signal);
     try {
-      const space = await within(OPEN_TIMEOUT_MS, stop.signal, (signal) =>
-        openSpace(db, source.name, embedder, signal),
-      );
+      const space = await openSpace(db, source.name, embedder, withDeadline(stop.signal, OPEN_TIMEOUT_MS));
       stop.signal.throwIfAborted();
       return space;
     } catch (error) {
@@ -145,5 +143,3 @@ export function createEmbeddings(platform: Platform, choose: () => EmbedderSourc
     },
   };
 }
-
-export type Embeddings = ReturnType<typeof createEmbeddings>;

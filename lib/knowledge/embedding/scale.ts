@@ -1,4 +1,4 @@
-import { dot } from './embedder';
+import { dot } from './cosine';
 
 /** One model scores unrelated texts at 0.1 and another at 0.8, so a threshold on raw cosines holds for one model only. */
 export interface Scale {

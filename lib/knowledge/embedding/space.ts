@@ -2,7 +2,8 @@ import { eq, sql } from 'drizzle-orm';
 import type { Db } from '@/db/client';
 import { embedders, knowledgeState, VECTOR_SIZES } from '@/db/schema/knowledge';
 import { newId } from '@/lib/platform/ids';
-import { dot, type Embedder, type Role, unit } from './embedder';
+import { dot, unit } from './cosine';
+import type { Embedder, Role } from './embedder';
 import { probes } from './probes';
 import { measureScale, type Scale } from './scale';
 

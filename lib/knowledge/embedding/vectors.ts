@@ -1,10 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
-import { and, count, eq, gt, isNull, notExists, or, sql } from 'drizzle-orm';
+import { and, eq, gt, isNull, notExists, or, sql } from 'drizzle-orm';
 import type { Database, Db } from '@/db/client';
 import { articles, chunks, embedders, vectors } from '@/db/schema/knowledge';
+import { withDeadline } from '@/lib/platform/deadline';
 import type { Reader } from '../articles';
 import { chunkWithContext } from '../chunks';
-import { within } from './embedder';
+import { slices } from '../slices';
 import type { Space } from './space';
 
 const NEIGHBOURS = 40;
@@ -23,10 +24,7 @@ const lacksVector = (db: Db, space: Space) =>
       .where(and(eq(vectors.digest, chunks.digest), eq(vectors.embedder, space.id))),
   );
 
-export async function countPending(db: Db, space: Space): Promise<number> {
-  const [row] = await db.select({ pending: count() }).from(chunks).where(lacksVector(db, space));
-  return row?.pending ?? 0;
-}
+export const countPending = (db: Db, space: Space) => db.$count(chunks, lacksVector(db, space));
 
 /** Gives every chunk a vector. It resolves to false, early, when another instance is doing so. */
 export async function fillSpace(database: Database, space: Space, instanceId: string, signal: AbortSignal) {
@@ -50,11 +48,10 @@ export async function fillSpace(database: Database, space: Space, instanceId: st
       if (!(await claim(db, space, instanceId))) return false;
 
       const texts = batch.map((chunk) => chunkWithContext(chunk.title, chunk));
-      const made = await within(BATCH_TIMEOUT_MS, signal, (limited) => space.embed(texts, 'passage', limited));
+      const made = await space.embed(texts, 'passage', withDeadline(signal, BATCH_TIMEOUT_MS));
       const rows = made.map((vector, index) => ({ digest: batch[index]?.digest, embedding: literal(vector) }));
-      while (rows.length > 0) {
+      for (const slice of slices(rows, VECTORS_AN_INSERT[database.kind])) {
         signal.throwIfAborted();
-        const slice = rows.splice(0, VECTORS_AN_INSERT[database.kind]);
         await database.query(INSERT, [space.id, space.size, JSON.stringify(slice)]);
         await setImmediate();
       }

@@ -1,6 +1,7 @@
 import type { importFiles, imports } from '@/db/schema/imports';
 import type { Platform } from '@/lib/platform/platform';
-import type { Visibility } from '@/lib/protocol/api/knowledge';
+import type { ArticleInput } from '../prepare';
+import type { SavedArticle } from '../save';
 import type { Parser } from './parser';
 
 export type ImportRow = typeof imports.$inferSelect;
@@ -8,9 +9,7 @@ export type FileRow = typeof importFiles.$inferSelect;
 
 /** What importing needs from the article store. */
 export interface ArticleStore {
-  saveArticles(
-    articles: { id: string; title: string; markdown: string; visibility?: Visibility; source?: string; url?: string }[],
-  ): Promise<{ change: 'created' | 'updated' | 'unchanged' }[]>;
+  saveArticles(articles: ArticleInput[]): Promise<SavedArticle[]>;
   deleteArticles(ids: string[]): Promise<unknown>;
 }
 

@@ -5,7 +5,8 @@ import { sha256 } from '@/lib/platform/digest';
 import { importLimits } from '@/lib/protocol/api/imports';
 import { slices } from '../slices';
 import type { FileRow, ImportContext, ImportRow } from './context';
-import { type FileResult, nextFiles, saveArticles, settle, summarise } from './files';
+import { saveFileArticles } from './file-articles';
+import { type FileResult, nextFiles, settle, summarise } from './files';
 import { droppedArticles, releaseArticles } from './origins';
 import { finishImport, getImport } from './results';
 import { createSiteReader, isSitemapAddress, pageAddress } from './site-reader';
@@ -49,7 +50,7 @@ export async function runCrawl(context: ImportContext, batch: ImportRow, stop: A
       .from(importFiles)
       .where(and(eq(importFiles.importId, batch.id), eq(importFiles.digest, digest)));
     if (twin) return { status: 'skipped', message: `It is the same as ${twin.path}` };
-    await saveArticles(context, { batch, file: page, articles, origin, url }, stop);
+    await saveFileArticles(context, { batch, file: page, articles, origin, url }, stop);
     return { status: 'imported', message: summarise(problems), digest };
   }
 

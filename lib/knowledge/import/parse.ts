@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { FileError } from '@/lib/platform/file-error';
 import { importLimits } from '@/lib/protocol/api/imports';
-import { type Parsed, type ParsedArticle, type RawFile, titleOfPath } from './parsed';
+import type { Parsed, ParsedArticle, RawFile } from './parsed';
+import { titleOfPath } from './paths';
 
 const MAX_TITLE_LENGTH = 300;
 

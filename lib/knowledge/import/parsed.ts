@@ -1,5 +1,3 @@
-import { posix } from 'node:path';
-import { sha256 } from '@/lib/platform/digest';
 import type { Format } from '@/lib/protocol/api/imports';
 import type { Visibility } from '@/lib/protocol/api/knowledge';
 
@@ -29,25 +27,6 @@ export interface Parsed {
   links?: string[];
   /** Why a page gave no article, although nothing is wrong with it. */
   skipped?: string;
-}
-
-export const MAX_ID_LENGTH = 200;
-
-export const isAddress = (path: string) => /^https?:\/\//.test(path);
-
-/** The same path always gives the same id, which is how importing again replaces. */
-export function idOfPath(path: string): string {
-  const id = isAddress(path) ? path : path.replace(/\.\w+$/, (extension) => extension.toLowerCase());
-  if (id.length <= MAX_ID_LENGTH) return id;
-  return `${id.slice(0, MAX_ID_LENGTH - 17).toWellFormed()}~${sha256(id).slice(0, 16)}`;
-}
-
-/** `billing/refund-policy.md` gives `Refund policy`, and `billing/index.md` gives `Billing`. */
-export function titleOfPath(path: string): string {
-  const { dir, name } = posix.parse(path);
-  const telling = /^(_?index|readme)$/i.test(name) && dir ? posix.basename(dir) : name;
-  const words = telling.replace(/%20|[-_\s]+/g, ' ').trim();
-  return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
 /** Reads a cell or field that says who may see an article. Whatever does not plainly say "public" is internal. */

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import robotsParser from 'robots-parser';
+import { withDeadline } from '@/lib/platform/deadline';
 import { FileError, megabytes } from '@/lib/platform/file-error';
 import type { Outbound } from '@/lib/platform/outbound';
 import { formatOf, importLimits } from '@/lib/protocol/api/imports';
 import { Problem } from '@/lib/protocol/errors';
 import type { RawFile } from './parsed';
-import { EXTENSION_OF_TYPE, mediaTypeOf } from './triage';
+import { EXTENSION_OF_TYPE, mediaTypeOf } from './paths';
 
 const USER_AGENT = 'VouchBot';
 const TIMEOUT_MS = 60_000;
@@ -24,7 +25,7 @@ export function createSiteReader(outbound: Outbound, stop: AbortSignal) {
   const robotsByOrigin = new Map<string, ReturnType<typeof readRobots>>();
 
   async function request(url: string, redirect: RequestRedirect, retries = MAX_RETRIES): Promise<Response> {
-    const signal = AbortSignal.any([stop, AbortSignal.timeout(TIMEOUT_MS)]);
+    const signal = withDeadline(stop, TIMEOUT_MS);
     const response = await outbound.fetch(url, { redirect, signal, headers: { 'user-agent': USER_AGENT } });
     if (![429, 503].includes(response.status) || retries === 0) return response;
     await response.body?.cancel();

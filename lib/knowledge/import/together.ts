@@ -1,8 +1,7 @@
-import { inArray } from 'drizzle-orm';
-import { importFiles } from '@/db/schema/imports';
 import { formatOf } from '@/lib/protocol/api/imports';
 import type { FileRow, ImportContext, ImportRow } from './context';
-import { CHARACTERS_A_SLICE, storedForm } from './files';
+import { CHARACTERS_A_SLICE, storedForm } from './file-articles';
+import { updateFiles } from './files';
 import type { Parsed, ParsedArticle } from './parsed';
 
 export const FILES_TOGETHER = 50;
@@ -32,24 +31,15 @@ export async function importTogether(
   }
   if (group.length === 0) return false;
 
-  const update = (members: typeof group, change: Partial<FileRow>) =>
-    db
-      .update(importFiles)
-      .set(change)
-      .where(
-        inArray(
-          importFiles.id,
-          members.map(({ file }) => file.id),
-        ),
-      );
-  await update(group, { attempts: 1 });
+  const grouped = group.map(({ file }) => file);
+  await updateFiles(db, grouped, { attempts: 1 });
   const saved = await store
     .saveArticles(group.map(({ file, article }) => storedForm(article, { batch, file })))
     .catch(() => []);
   for (const change of new Set(saved.map((result) => result.change))) {
-    const members = group.filter((_, index) => saved[index]?.change === change);
+    const members = grouped.filter((_, index) => saved[index]?.change === change);
     const [created, updated] = [Number(change === 'created'), Number(change === 'updated')];
-    await update(members, { status: 'imported', expected: 1, documents: 1, created, updated });
+    await updateFiles(db, members, { status: 'imported', expected: 1, documents: 1, created, updated });
   }
   bus.publish('imports', batch.id);
   return true;

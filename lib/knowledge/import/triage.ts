@@ -1,44 +1,9 @@
 import { megabytes } from '@/lib/platform/file-error';
-import { storable } from '@/lib/platform/text';
 import { formatOf, formatToSaveAs, importLimits, isHiddenPath } from '@/lib/protocol/api/imports';
 import type { FileResult } from './files';
-import { idOfPath } from './parsed';
-
-const MAX_PATH_LENGTH = 1000;
+import { idOfPath } from './paths';
 
 const FORMATS = 'Markdown, text, HTML, PDF, DOCX, CSV, XLSX, JSON Lines (.jsonl) and ZIP';
-
-export const EXTENSION_OF_TYPE = new Map([
-  ['text/html', 'html'],
-  ['application/xhtml+xml', 'html'],
-  ['text/markdown', 'md'],
-  ['text/plain', 'txt'],
-  ['text/csv', 'csv'],
-  ['application/pdf', 'pdf'],
-  ['application/zip', 'zip'],
-  ['application/jsonl', 'jsonl'],
-  ['application/x-ndjson', 'jsonl'],
-  ['application/vnd.openxmlformats-officedocument.wordprocessingml.document', 'docx'],
-  ['application/vnd.openxmlformats-officedocument.spreadsheetml.sheet', 'xlsx'],
-]);
-
-export const mediaTypeOf = (header: string) => header.replace(/;.*/, '').trim().toLowerCase();
-
-export function cleanPath(name: string): string {
-  const parts = storable(name)
-    .normalize('NFC')
-    .replace(/\p{Cc}/gu, ' ')
-    .split(/[/\\]/);
-  const path = parts.filter((part) => !/^\.{0,2}$/.test(part)).join('/');
-  return path.slice(-MAX_PATH_LENGTH).toWellFormed() || 'file';
-}
-
-/** An upload's path. A program that sends a nameless blob has at least said what type it is. */
-export function pathOfUpload(file: File): string {
-  const path = cleanPath(file.name);
-  const extension = EXTENSION_OF_TYPE.get(mediaTypeOf(file.type));
-  return extension && !path.includes('.') && !path.includes('/') ? `${path}.${extension}` : path;
-}
 
 /** Decides from its name and size alone whether a file is read. `seen` holds the ids of the import's earlier files. */
 export function triage(file: { path: string; size: number; inZip: boolean }, seen: Set<string>): FileResult {

@@ -7,13 +7,15 @@ import type { Visibility } from '@/lib/protocol/api/knowledge';
 import { Problem } from '@/lib/protocol/errors';
 import { slices } from '../slices';
 import type { FileRow, ImportContext, ImportRow } from './context';
-import { type FileResult, nextFiles, saveArticles, settle, summarise } from './files';
+import { saveFileArticles } from './file-articles';
+import { type FileResult, nextFiles, settle, summarise } from './files';
 import { droppedArticles, isInternal, overlapsEarlier, releaseArticles } from './origins';
-import { idOfPath, type Parsed } from './parsed';
+import type { Parsed } from './parsed';
 import { readUpload, writeUpload } from './parts';
+import { cleanPath, idOfPath, pathOfUpload } from './paths';
 import { finishImport } from './results';
 import { FILES_TOGETHER, importTogether } from './together';
-import { cleanPath, pathOfUpload, triage } from './triage';
+import { triage } from './triage';
 
 const ZIP_LIMITS = { maxEntries: importLimits.files, maxUnpackedBytes: importLimits.unpackedBytes };
 const ROWS_A_STATEMENT = 500;
@@ -67,7 +69,7 @@ export async function runUpload(context: ImportContext, batch: ImportRow, stop: 
     const { articles, problems, origin } = await read(file);
     // A row that is added to an internal sheet is internal too.
     const inherited = origin && (await isInternal(db, origin)) ? 'internal' : undefined;
-    await saveArticles(context, { batch, inherited, file, articles, origin }, stop);
+    await saveFileArticles(context, { batch, inherited, file, articles, origin }, stop);
     const removed = origin ? await removeDroppedRows(context, origin, batch.id) : 0;
     return { status: 'imported', message: summarise(problems), removed };
   }

@@ -1,6 +1,7 @@
 import { sha256 } from '@/lib/platform/digest';
-import { dot } from '../embedding/embedder';
+import { dot } from '../embedding/cosine';
 import type { Space } from '../embedding/space';
+import { slices } from '../slices';
 
 /** On the embedder's own scale, where 1 is a question with its answer. Two wordings of one question are closer still. */
 const SAME_MEANING = 1.1;
@@ -26,8 +27,7 @@ export function createMeaningJoiner(currentSpace: () => Space | undefined, stop:
     const wanted = new Set(texts.map((text) => keyOf(space, text)));
     vectors = new Map([...vectors].filter(([key]) => wanted.has(key)));
     try {
-      for (let start = 0; start < missing.length; start += space.embedder.batchSize) {
-        const batch = missing.slice(start, start + space.embedder.batchSize);
+      for (const batch of slices(missing, space.embedder.batchSize)) {
         const made = await space.embed(batch, 'passage', stop);
         for (const [index, vector] of made.entries()) vectors.set(keyOf(space, batch[index] ?? ''), vector);
       }

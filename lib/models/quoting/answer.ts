@@ -6,7 +6,7 @@ import type { Wording } from './wording';
 /** A gate score below this makes the quote the closest passage, not the answer. */
 const CONFIDENT_SCORE = 0.6;
 const QUOTES_TRIED = 4;
-const MAX_TITLE_LENGTH = 80;
+const MAX_NAME_LENGTH = 100;
 
 /** The best quote that the validators accept, with its source. Undefined when there is none. */
 export function answerFromPassages(situation: Situation, words: Wording): string | undefined {
@@ -16,14 +16,12 @@ export function answerFromPassages(situation: Situation, words: Wording): string
   for (const quote of quotes.slice(0, QUOTES_TRIED)) {
     const second = weak ? undefined : secondQuote(quote, quotes);
     // A title can read like a claim of ours, such as "Your order has been cancelled".
-    for (const titleOf of [plainTitle, () => undefined]) {
+    for (const nameOf of [placeOf, titleOf, () => '']) {
       const parts = weak
-        ? [words.closest(titleOf(quote)), block(quote), words.offerPerson]
-        : [words.from(titleOf(quote)), block(quote)];
-      if (second) {
-        const sameArticle = second.passage.document_id === quote.passage.document_id;
-        parts.push(words.alsoFrom(sameArticle ? undefined : titleOf(second)), block(second));
-      }
+        ? [words.closest(nameOf(quote)), block(quote), words.offerPerson]
+        : [words.from(nameOf(quote)), block(quote)];
+      if (quote.mayGoOn && !weak) parts.push(words.furtherSteps);
+      if (second) parts.push(words.alsoFrom(nameOf(second) === nameOf(quote) ? '' : nameOf(second)), block(second));
       const text = parts.join('\n\n');
       if (passes(text, situation)) return text;
     }
@@ -31,14 +29,17 @@ export function answerFromPassages(situation: Situation, words: Wording): string
   return undefined;
 }
 
-function plainTitle({ passage: { title, document_id } }: Quote): string | undefined {
-  const plain = title.replace(/[[\]【】*`<>]|[:：]$/g, '').trim();
-  return plain.length <= MAX_TITLE_LENGTH && title !== document_id ? plain : undefined;
-}
+const plain = (name = '') =>
+  name.length <= MAX_NAME_LENGTH ? name.replace(/[[\]【】*`<>]|^Q[:：]|[:：]$/g, '').trim() : '';
+
+const titleOf = ({ passage: { title, document_id } }: Quote) => (title === document_id ? '' : plain(title));
+
+/** The heading says which question a bare "Yes" answers, and which device the steps are for. */
+const placeOf = (quote: Quote) => [...new Set([titleOf(quote), plain(quote.section)])].filter(Boolean).join(' › ');
 
 function block({ text, passage }: Quote): string {
-  // After a table's last row, the citation would be read as one more cell.
-  const cited = `${text}${text.endsWith('|') ? '\n\n' : ' '}[${passage.n}]`;
+  // After a table's last row or a closing fence, the citation would be read as part of it.
+  const cited = `${text}${/(?:\||```|~~~)$/.test(text) ? '\n\n' : ' '}[${passage.n}]`;
   return cited.replace(/^/gm, '> ');
 }
 

@@ -1,12 +1,18 @@
 import type { Situation } from '@/lib/agent/model';
 import { isPhrase, kindOfTerm, termsOf } from '@/lib/platform/terms';
 import type { NumberedPassage } from '@/lib/protocol/run';
-import { introduces, type Sentence, sentencesOf } from './sentences';
+import { extentOf } from './extent';
+import { formOf } from './question';
+import { introduces, leadsIn, render, sentencesOf } from './sentences';
 
 export interface Quote {
   passage: NumberedPassage;
+  /** The heading that it stands under, if that says more than the title. */
+  section: string | undefined;
   /** Markdown: neighbouring sentences, as the article has them. */
   text: string;
+  /** Whether it ends in steps that the article may continue past the passage. */
+  mayGoOn: boolean;
   /** The question's terms that it, or the headings above it, hold. */
   covers: Set<string>;
   score: number;
@@ -16,129 +22,104 @@ const WORTH = { word: 1, light: 0.4, phrase: 0.5, lightPhrase: 0.3, character: 0
 const EARLIER_QUESTION_WEIGHT = 0.25;
 /** What counts for and against a quote, beside the share of the question that it holds. */
 const WEIGHT = {
-  article: 4,
-  passage: 1,
-  figure: 0.15,
-  alreadySaid: 0.15,
-  sideTopic: 0.3,
+  article: 3,
+  passage: 1.5,
+  fit: 0.6,
+  opensSection: 0.15,
   overview: 0.4,
-  onlyHeadings: 0.5,
+  sideTopic: 0.15,
+  alreadySaid: 0.15,
+  saysNothing: 0.5,
 };
-/** In characters, where a Chinese one counts three. */
-const LENGTH = { least: 110, prose: 380, list: 900 };
+/** A word counts in full in the sentence itself. One in a heading holds for every sentence below it. */
+const PRESENCE = { heading: 0.8, later: 0.6 };
+/** In UTF-8. A passage of this length may have been cut short of its section's end. */
+const FULL_PASSAGE = 700;
 
-const ASKS_FOR_FIGURE =
-  /\bhow (?:long|many|much|often|soon|old)\b|\b(?:when|what time|cost|price|fee)\b|多[久少长]|几[天个年点次]|什么时候|哪一?年/i;
+const HEADLESS_ROWS = /^\|(?!.*\n[| :-]+\n)/;
+const ABOUT_THE_ARTICLE =
+  /^(?:in )?(?:this (?:article|guide|page|section)|the following sections?)\b|^本文|^以下是.*。$/i;
 
 /** A quote for each place in the passages where an answer could start, best first. */
 export function findQuotes({ message, history, passages }: Situation): Quote[] {
-  const read = passages.map((passage) => {
-    const sentences = sentencesOf(passage.text);
-    const above = new Set(termsOf(`${passage.title}\n${passage.heading}`));
-    return { passage, sentences, above, terms: sentences.map(({ text }) => new Set(termsOf(text))) };
-  });
-
-  const asked = new Set(termsOf(message.slice(0, 2000)));
+  const question = message.slice(0, 2000).trim();
+  const read = passages.map(readPassage);
+  const asked = new Set(termsOf(question));
   const earlier = termsOf(history.findLast(({ role }) => role === 'user')?.text.slice(0, 500) ?? '');
-  const everySentence = read.flatMap(({ terms }) => terms);
+  const everySentence = read.flatMap(({ terms }) => [...terms.values()]);
   const weights = [...new Set([...asked, ...earlier])].map((term) => {
     const holders = everySentence.filter((terms) => terms.has(term)).length;
     const rarity = Math.log(1 + (everySentence.length + 10) / (holders + 2));
     return { term, weight: WORTH[kindOfTerm(term)] * rarity * (asked.has(term) ? 1 : EARLIER_QUESTION_WEIGHT) };
   });
   const total = weights.reduce((sum, { weight }) => sum + weight, 0) || 1;
-  const standings = new Map(passages.map((passage) => [passage, standingOf(passage, passages, asked)]));
-  const wantsFigure = ASKS_FOR_FIGURE.test(message);
+  const coverage = (presence: (term: string) => number) =>
+    weights.reduce((sum, { term, weight }) => sum + weight * presence(term), 0) / total;
+  const { fit, wantsDetail } = formOf(question);
   const said = history.findLast(({ role }) => role === 'assistant')?.text ?? '';
 
   return read
-    .flatMap(({ passage, sentences, above, terms }) =>
-      sentences.map((sentence, start) => {
-        const chosen = extend(sentences, start);
-        const rest = terms.slice(start + 1, sentences.indexOf(chosen.at(-1) ?? sentence) + 1);
-        // A word in the opening sentence counts most; one in a heading holds for every sentence below it.
-        const presence = (term: string) =>
-          Math.max(
-            terms[start]?.has(term) ? 1 : 0,
-            above.has(term) ? 0.8 : 0,
-            rest.some((later) => later.has(term)) ? 0.6 : 0,
-          );
+    .flatMap(({ passage, section, sentences, above, terms }) => {
+      const standing = standingOf(passage, passages) + placementOf(passage, asked, wantsDetail);
+      const headed = coverage((term) => Number(above.has(term)));
+      const isFull = Buffer.byteLength(passage.text) >= FULL_PASSAGE;
+      return sentences.map((sentence, at) => {
+        const chosen = extentOf(sentences, at);
+        const rest = chosen.slice(chosen.indexOf(sentence) + 1).map((later) => terms.get(later));
+        const presence = (term: string) => {
+          if (terms.get(sentence)?.has(term)) return 1;
+          if (above.has(term)) return PRESENCE.heading;
+          return rest.some((later) => later?.has(term)) ? PRESENCE.later : 0;
+        };
         const text = render(chosen);
-        const opening = chosen[0]?.text.trim() ?? '';
+        const saysNothing = chosen.every(introduces) || leadsIn(chosen.at(-1)) || ABOUT_THE_ARTICLE.test(text);
         const score =
-          weights.reduce((sum, { term, weight }) => sum + weight * presence(term), 0) / total +
-          (standings.get(passage) ?? 0) +
-          (wantsFigure && /\d/.test(text) ? WEIGHT.figure : 0) -
-          (said.includes(opening) ? WEIGHT.alreadySaid : 0) -
-          (chosen.every(introduces) ? WEIGHT.onlyHeadings : 0);
-        return { passage, text, score, covers: new Set([...asked].filter(presence)) };
-      }),
-    )
+          coverage(presence) +
+          standing +
+          WEIGHT.fit * fit(chosen, text) +
+          // Where the headings say what was asked, the answer starts right below them.
+          (chosen[0] === sentences[0] && (section || !wantsDetail) ? WEIGHT.opensSection * headed : 0) -
+          (said.includes(chosen[0]?.text.trim() ?? '') ? WEIGHT.alreadySaid : 0) -
+          (saysNothing ? WEIGHT.saysNothing : 0);
+        const mayGoOn = isFull && chosen.at(-1) === sentences.at(-1) && sentences.at(-1)?.kind === 'step';
+        return { passage, section, text, mayGoOn, score, covers: new Set([...asked].filter(presence)) };
+      });
+    })
     .sort((a, b) => b.score - a.score);
 }
 
+function readPassage(passage: NumberedPassage) {
+  const headings = passage.heading.split(' › ');
+  // Rows that were cut off from their table carry its header as their last heading.
+  const header = HEADLESS_ROWS.test(passage.text) && headings.at(-1)?.includes('|') ? headings.pop() : undefined;
+  const top = header ? `| ${header} |\n|${' --- |'.repeat(header.split('|').length)}\n` : '';
+  const sentences = sentencesOf(top + passage.text);
+  return {
+    passage,
+    section: headings.at(-1) || undefined,
+    sentences,
+    above: new Set(termsOf([passage.title, ...headings].join('\n'))),
+    terms: new Map(sentences.map((sentence) => [sentence, new Set(termsOf(sentence.text))])),
+  };
+}
+
 /** Search is better at choosing the article, and the question's words at choosing the place in it. */
-function standingOf(passage: NumberedPassage, passages: NumberedPassage[], asked: Set<string>): number {
+function standingOf(passage: NumberedPassage, passages: NumberedPassage[]): number {
   const best = (among: NumberedPassage[]) => Math.max(...among.map(({ score }) => score)) || 1;
   const article = best(passages.filter(({ document_id }) => document_id === passage.document_id));
-  // "How long is the warranty?" is answered at the top of its article, not under "Making a warranty claim".
-  const heading = termsOf(passage.heading).filter((term) => !isPhrase(term));
-  const unasked = heading.filter((term) => !asked.has(term)).length / (heading.length || 1);
-  const title = new Set(termsOf(passage.title));
-  const topical = [...asked].filter((term) => ['word', 'characters'].includes(kindOfTerm(term)));
-  const asksForOverview = !passage.heading && topical.every((term) => title.has(term));
-  return (
-    (asksForOverview ? WEIGHT.overview : 0) +
-    (WEIGHT.article * article) / best(passages) +
-    (WEIGHT.passage * passage.score) / article -
-    WEIGHT.sideTopic * unasked
-  );
+  return (WEIGHT.article * article) / best(passages) + (WEIGHT.passage * passage.score) / article;
 }
 
-/** The sentences to quote so that the one at `start` makes sense: its paragraph, its list or its table's header. */
-function extend(sentences: Sentence[], start: number): Sentence[] {
-  const kindAt = (index: number) => sentences[index]?.kind;
-  const lengthBetween = (from: number, to: number) => (sentences[to]?.end ?? 0) - (sentences[from - 1]?.end ?? 0);
+const topicsOf = (terms: Iterable<string>) =>
+  [...terms].filter((term) => ['word', 'characters'].includes(kindOfTerm(term)));
 
-  if (kindAt(start) === 'row') {
-    const top = sentences.findLastIndex(({ kind }, index) => index < start && kind !== 'row') + 1;
-    const hasHeader = /^[|\s:-]+$/.test(sentences[top + 1]?.text ?? '');
-    // One row answers a question about it, and a question about the header wants the rows below.
-    if (hasHeader && start > top + 1) return [...sentences.slice(top, top + 2), ...sentences.slice(start, start + 1)];
-  }
-
-  let first = start;
-  const skippable = (sentence?: Sentence) => sentence && introduces(sentence) && kindAt(first + 1) === 'prose';
-  while (skippable(sentences[first]) && first < start + 2) first++;
-  while (kindAt(first) === 'item' && leadsInto(sentences[first - 1]) && lengthBetween(first - 1, start) < LENGTH.list) {
-    first--;
-  }
-  const opening = sentences[first];
-  const refersBack = /^(?:It|They|This|These|That|Otherwise|However|But|If (?:so|not))\b|^(?:但|否则|该|其|这)/;
-  if (opening?.gap === '' && (refersBack.test(opening.text) || lengthBetween(first - 1, first) < LENGTH.prose / 2))
-    first--;
-
-  let last = Math.max(first, start);
-  for (let next = sentences[last + 1]; next; next = sentences[last + 1]) {
-    const current = sentences[last];
-    const announced = current !== undefined && (/[:：]\s*$/.test(current.text) || introduces(current));
-    const listGoesOn = next.kind !== 'prose' && (next.kind === current?.kind || announced);
-    if (next.gap === '\n\n' && !announced && !listGoesOn) break;
-    if (next.gap !== '' && introduces(next) && !announced) break;
-    const tooShort = lengthBetween(first, last) < LENGTH.least;
-    if (lengthBetween(first, last + 1) > (announced || listGoesOn || tooShort ? LENGTH.list : LENGTH.prose)) break;
-    last++;
-  }
-  return sentences.slice(first, last + 1);
+/** "What is the warranty?" is answered at the top of its article, not under "Making a warranty claim". */
+function placementOf({ title, heading }: NumberedPassage, asked: Set<string>, wantsDetail: boolean): number {
+  const subject = new Set(termsOf(title));
+  if (!heading) return !wantsDetail && topicsOf(asked).every((term) => subject.has(term)) ? WEIGHT.overview : 0;
+  const narrower = topicsOf(termsOf(heading)).filter((term) => !subject.has(term));
+  return (-WEIGHT.sideTopic * narrower.filter((term) => !asked.has(term)).length) / (narrower.length || 1);
 }
-
-const leadsInto = (sentence?: Sentence) => sentence?.kind === 'item' || /[:：]\s*$/.test(sentence?.text ?? '');
-
-const render = (sentences: Sentence[]) =>
-  sentences
-    .map(({ gap, text }) => gap + text)
-    .join('')
-    .trim();
 
 /** A quote from another passage, for a part of the question that the first says nothing about. */
 export function secondQuote(first: Quote, quotes: Quote[]): Quote | undefined {

@@ -1,7 +1,8 @@
 import mammoth from 'mammoth';
 import { FileError } from '@/lib/platform/file-error';
 import { checkOfficeFile } from '@/lib/platform/office-file';
-import { idOfPath, type Parsed, type RawFile } from '../parsed';
+import type { Parsed, RawFile } from '../parsed';
+import { idOfPath } from '../paths';
 import { fragmentToMarkdown } from './html-to-markdown';
 import { splitTitle } from './title';
 

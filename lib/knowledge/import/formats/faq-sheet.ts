@@ -1,7 +1,8 @@
 import { sha256 } from '@/lib/platform/digest';
 import { FileError } from '@/lib/platform/file-error';
 import { readSheet, type SheetRow } from '@/lib/platform/sheet';
-import { idOfPath, type Parsed, type ParsedArticle, type RawFile, visibilityOf } from '../parsed';
+import { type Parsed, type ParsedArticle, type RawFile, visibilityOf } from '../parsed';
+import { idOfPath } from '../paths';
 
 const columns = {
   question: [

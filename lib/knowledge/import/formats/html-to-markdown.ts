@@ -63,6 +63,8 @@ export function treeToMarkdown(tree: Nodes, base?: string): string {
 
 export const fragmentToMarkdown = (html: string) => treeToMarkdown(fromHtml(html, { fragment: true }));
 
+export const textOfEntity = (entity: string) => textOf(fromHtml(entity, { fragment: true }));
+
 const elementsOf = (parent: Element) => parent.children.filter((child) => child.type === 'element');
 
 /** Makes a table into the plain grid that Markdown can hold, or into plain blocks when it only lays out a page. */

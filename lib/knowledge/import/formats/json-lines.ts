@@ -3,7 +3,8 @@ import { sha256 } from '@/lib/platform/digest';
 import { FileError } from '@/lib/platform/file-error';
 import { decodeText } from '@/lib/platform/text-file';
 import { describeIssues } from '@/lib/protocol/errors';
-import { idOfPath, MAX_ID_LENGTH, type Parsed, type ParsedArticle, type RawFile, visibilityOf } from '../parsed';
+import { type Parsed, type ParsedArticle, type RawFile, visibilityOf } from '../parsed';
+import { idOfPath, MAX_ID_LENGTH } from '../paths';
 
 const id = z
   .union([z.string(), z.int().transform(String)], { error: 'expected text or a whole number' })

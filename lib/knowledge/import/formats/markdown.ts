@@ -1,14 +1,15 @@
 import { parse as parseYaml } from 'yaml';
 import { FileError } from '@/lib/platform/file-error';
 import { decodeText } from '@/lib/platform/text-file';
-import { idOfPath, type Parsed, type RawFile, visibilityOf } from '../parsed';
-import { CODE, splitTitle } from './title';
+import { type Parsed, type RawFile, visibilityOf } from '../parsed';
+import { idOfPath } from '../paths';
+import { withoutSiteMarkup } from './site-markup';
+import { splitTitle } from './title';
 
 /** YAML between `---`, or TOML between `+++`. A rule that merely opens the page is not followed by a field. */
 const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n((?:#.*\n|\n)*[\w"-]+[ \t]*[:=][\s\S]*?)\n\1[ \t]*(?:\n|$)/;
-const COMMENT = /<!--[\s\S]*?-->|\{\/\*[\s\S]*?\*\/\}|\{%-? *comment *-?%\}[\s\S]*?\{%-? *endcomment *-?%\}/g;
-/** What a site generator would have replaced: Liquid tags, Hugo shortcodes and MDX imports. */
-const TEMPLATE_TAG = /\{%[^%\n]*%\}|\{\{[<%][^}\n]*\}\}|\{\{ *site\.[\w.]+ *\}\}|^import .+ from ['"].+$/gm;
+/** Jekyll marks a draft by its place alone. */
+const DRAFTS_FOLDER = /(?:^|\/)_drafts\//;
 
 export function parse({ path, bytes }: RawFile): Parsed {
   const content = decodeText(bytes);
@@ -16,8 +17,9 @@ export function parse({ path, bytes }: RawFile): Parsed {
   const fields = readFields(
     fence === '+++' ? source.replace(/^(\w+) *= */gm, '$1: ').replace(/^\[[\s\S]*/m, '') : source,
   );
-  const body = withoutMarkup(content.slice(block.length), block !== '' || /\.mdx$/i.test(path));
-  const unpublished = isYes(fields.draft) || isYes(fields.internal) || isYes(fields.private) || isNo(fields.published);
+  const body = withoutSiteMarkup(content.slice(block.length), block !== '' || /\.mdx$/i.test(path));
+  const unpublished =
+    DRAFTS_FOLDER.test(path) || [fields.draft, fields.internal, fields.private].some(isYes) || isNo(fields.published);
   const declared = typeof fields.title === 'string' ? fields.title.trim() : '';
   const visibility = unpublished ? 'internal' : visibilityOf(fields.visibility);
   return { articles: [{ id: idOfPath(path), ...splitTitle(body, declared), visibility }] };
@@ -35,12 +37,4 @@ function readFields(source: string): Record<string, unknown> {
     const reason = cause instanceof Error ? cause.message.split('\n')[0]?.replace(/:$/, '') : '';
     throw new FileError(`The front matter is not valid: ${reason}. Put quotes around a value that holds a colon.`);
   }
-}
-
-/** Comments are where authors leave notes that readers never see, so they must not reach a customer. */
-function withoutMarkup(markdown: string, isTemplate: boolean): string {
-  const codeOr = (pattern: RegExp) => new RegExp(`${CODE.source}|${pattern.source}`, 'gm');
-  const keepCode = (_match: string, code?: string) => code ?? '';
-  const visible = markdown.replace(codeOr(COMMENT), keepCode);
-  return isTemplate ? visible.replace(codeOr(TEMPLATE_TAG), keepCode) : visible;
 }

@@ -3,7 +3,8 @@ import { createRequire } from 'node:module';
 import { classifyPdf, initSync, processPdf } from '@firecrawl/pdf-inspector-wasm';
 import { FileError } from '@/lib/platform/file-error';
 import { importLimits } from '@/lib/protocol/api/imports';
-import { idOfPath, type Parsed, type RawFile } from '../parsed';
+import type { Parsed, RawFile } from '../parsed';
+import { idOfPath } from '../paths';
 import { splitTitle } from './title';
 
 const engine = createRequire(import.meta.url).resolve('@firecrawl/pdf-inspector-wasm/pdf_inspector_wasm_bg.wasm');

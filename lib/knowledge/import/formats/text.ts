@@ -1,5 +1,6 @@
 import { decodeText } from '@/lib/platform/text-file';
-import { idOfPath, type Parsed, type RawFile } from '../parsed';
+import type { Parsed, RawFile } from '../parsed';
+import { idOfPath } from '../paths';
 import { splitTitle } from './title';
 
 /** A short first line that does not end like a sentence, above a blank one. */

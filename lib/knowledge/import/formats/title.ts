@@ -1,5 +1,5 @@
 /** Fenced and inline code. Splitting on it puts code at the odd places. */
-export const CODE = /(^ {0,3}```[\s\S]*?^ {0,3}```|^ {0,3}~~~[\s\S]*?^ {0,3}~~~|`[^`\n]+`)/m;
+export const CODE = /(^[ \t]*```[\s\S]*?^[ \t]*```|^[ \t]*~~~[\s\S]*?^[ \t]*~~~|`[^`\n]+`)/m;
 
 const OPENING_HEADING = /^(?:(#{1,6})[ \t]+(.{1,300})|(.{1,300})\n={2,}[ \t]*)(?:\n|$)/;
 
