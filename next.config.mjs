@@ -15,7 +15,7 @@ export default {
   agentRules: false,
   devIndicators: false,
   poweredByHeader: false,
-  redirects: async () => [{ source: '/console/settings', destination: '/console/settings/models', permanent: false }],
+  redirects: async () => [{ source: '/console/settings', destination: '/console/settings/desk', permanent: false }],
   images: { unoptimized: true },
   allowedDevOrigins: ['127.0.0.1'],
   experimental: {

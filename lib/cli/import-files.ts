@@ -58,9 +58,7 @@ export async function importAll(targets: string[], options: Options): Promise<vo
 
 /** A folder's files are named with the folder, as they are when it is zipped or dropped on the console. */
 async function filesOf(target: string): Promise<{ path: string; name: string; size: number }[]> {
-  const found = await stat(target).catch(() => {
-    throw new Error(`There is no file or folder at ${target}`);
-  });
+  const found = await stat(target);
   const name = basename(resolve(target)).replace(/^\.+/, '');
   return found.isDirectory() ? walk(target, name) : [{ path: target, name, size: found.size }];
 }

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '@/package.json';
 import { commands } from './commands';
+import { messageOf } from './error-message';
 
 const program = new Command('vouch')
   .description('A self-hosted customer-support agent')
@@ -12,7 +13,7 @@ for (const register of commands) register(program);
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(error instanceof Error ? error.message : error);
+  console.error(messageOf(error));
   if (process.env.VOUCH_LOG_LEVEL === 'debug') console.error(error);
   process.exit(process.exitCode || 1);
 }

@@ -11,6 +11,7 @@ import { mergeRequestFrom, publishNote } from '@/lib/review/gitlab';
 import type { ModelReviewer } from '@/lib/review/model-reviewer';
 import { markdownReport, reportFiles } from '@/lib/review/reports';
 import { failedReview, reviewDiff } from '@/lib/review/review';
+import { messageOf } from './error-message';
 
 interface ReviewOptions {
   diff?: string;
@@ -21,8 +22,6 @@ interface ReviewOptions {
 
 const EXIT_STATUS = { passed: 0, blocked: 1, incomplete: 2 } as const;
 const PRINTED_FINDINGS = 50;
-
-const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 /** Resolves to the exit status. The reports are written even when the review could not start. */
 export async function runReview(options: ReviewOptions): Promise<number> {

@@ -13,7 +13,6 @@ const WIDGET_FRAME = '/widget';
 const PUBLIC_PAGES = [
   /^\/$/,
   /^\/widget$/,
-  /^\/articles\/[^/]+$/,
   /^\/catalogue(?:\/[^/]+)?$/,
   /^\/reference$/,
   /^\/console\/(?:sign-in|join)$/,

@@ -10,6 +10,8 @@ export interface ModelReviewer {
   /** The method, from the skill's SKILL.md. */
   instructions: string;
   signal?: AbortSignal;
+  /** Asked before each part. */
+  mayUseModel?(): boolean;
   onReply?(reply: ModelReply, model: Model): void;
   onProgress?(done: number, parts: number): void;
 }
@@ -64,7 +66,8 @@ export async function collectProposals(files: ChangedFile[], reviewer: ModelRevi
   return { proposals: proposals.flat(), skipped, unread: Array.from(unread, ([file, reason]) => ({ file, reason })) };
 }
 
-async function ask({ model, instructions, signal, onReply }: ModelReviewer, prompt: string) {
+async function ask({ model, instructions, signal, mayUseModel, onReply }: ModelReviewer, prompt: string) {
+  if (mayUseModel?.() === false) throw new Error('models are switched off, or past their daily cap.');
   const timeout = AbortSignal.timeout(PART_TIMEOUT_MS);
   const reply = await askForObject(model, {
     system: `${instructions}\n\n${REPLY_FORMAT}`,

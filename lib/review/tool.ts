@@ -19,10 +19,11 @@ export function createReviewTool(
 ) {
   function reviewerFor({ skill, signal }: ToolContext): ModelReviewer | undefined {
     const model = modelFor(skill.manifest.model);
-    if (!model || !limits.mayUseModel()) return undefined;
+    if (!model) return undefined;
     return {
       model,
       signal,
+      mayUseModel: limits.mayUseModel,
       instructions: skill.instructions,
       onReply: (reply, replying) => limits.recordSpending(spendingOf(reply, replying)),
     };

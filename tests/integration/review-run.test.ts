@@ -48,3 +48,9 @@ test('a key without review:run gets no review', async () => {
   const run = await app.bearer(key).ask(undefined, { skill: 'code-review', input: { diff } });
   expect(run).toMatchObject({ status: 'failed', outcome: { text: expect.stringContaining('review:run') } });
 });
+
+test('a diff that the configured model may not read does not pass', async () => {
+  await app.admin.patch('/api/limits', { models_enabled: false });
+  const run = await app.admin.ask(undefined, { skill: 'code-review', input: { diff: added('pay.js', ['pay();']) } });
+  expect(run.outcome.text).toContain('Not passed');
+});

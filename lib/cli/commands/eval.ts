@@ -1,6 +1,6 @@
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { ComparedCase, Evaluation, Scores } from '@/lib/protocol/api/evals';
 import { connect, type ServerOptions, withServerOptions } from '../client';
 import { packFolder } from './skill';
@@ -84,7 +84,12 @@ export function registerEval(program: Command) {
     .argument('[skill]', "the skill's name (default: customer-support, or the name in the upload)")
     .option('--candidate <version>', 'the version to test (default: the published one)')
     .option('--baseline <version>', 'the version to compare it with (default: the published one)')
-    .option('--upload <path>', 'make a draft from this folder or ZIP, and put it through the promotion gate')
+    .addOption(
+      new Option(
+        '--upload <path>',
+        'make a draft from this folder or ZIP, and put it through the promotion gate',
+      ).conflicts(['candidate', 'baseline']),
+    )
     .option('--junit <file>', 'also write a JUnit report')
     .action(evaluate);
 }
