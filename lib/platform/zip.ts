@@ -23,6 +23,8 @@ export interface ZipEntry {
 }
 
 const UTF8_NAME_FLAG = 0x800;
+/** macOS keeps a folder's own icon in a file whose name ends in a carriage return. */
+const FINDER_ICON = /(^|\/|\._)Icon\r$/;
 const UNIX_TYPE_MASK = 0o170000;
 const UNIX_LINK = 0o120000;
 
@@ -69,7 +71,7 @@ async function listEntries(bytes: Uint8Array, limits: ZipLimits) {
       if (unpacked > limits.maxUnpackedBytes) {
         throw new FileError(`The file unpacks to more than the limit of ${megabytes(limits.maxUnpackedBytes)}.`);
       }
-      entries.push(entry);
+      if (!FINDER_ICON.test(entry.fileNameRaw.toString('latin1'))) entries.push(entry);
     }
     return { zip, entries };
   } catch (cause) {

@@ -128,6 +128,11 @@ describe('ZIP', () => {
     expect(entry.path).toBe('帮助中心/退货政策.md');
   });
 
+  test("a folder's icon from macOS is left out, and a name may open like a bitmap", async () => {
+    const zip = zipSync({ 'BMW/a.md': strToU8('1'), 'BMW/Icon\r': strToU8(''), '__MACOSX/._Icon\r': strToU8('') });
+    expect(await readZip(zip, limits)).toMatchObject([{ path: 'BMW/a.md' }]);
+  });
+
   test('limits and paths are checked before anything is unpacked', async () => {
     await expect(readZip(zipSync({ a: new Uint8Array(2000) }), limits)).rejects.toThrow(/unpacks to more/);
     await expect(readZip(zipSync({ '../a': strToU8('1') }), limits)).rejects.toThrow(/outside/);

@@ -49,6 +49,11 @@ describe('Markdown and text', () => {
     expect((await articleOf('a.md', `---\ntitle: A\n---\n${page}`)).text).toBe(text);
   });
 
+  test("a sheet's entities are decoded too, and an address keeps its parameters", async () => {
+    const article = await articleOf('a.csv', 'question,answer\nQ&amp;A?&nbsp;,See a.example/?x=1&copy=2 &rarr; Help\n');
+    expect(article).toMatchObject({ title: 'Q&A?', text: 'See a.example/?x=1&copy=2 → Help' });
+  });
+
   test('a rule at the top is not front matter', async () => {
     expect((await articleOf('a.md', '---\nRefunds take 14 days.\n\n---\nMore')).text).toContain('14 days');
   });

@@ -76,7 +76,9 @@ describe('quoting', () => {
   });
 
   it("drops an article's own footnote marks, pictures and relative links", async () => {
-    const passages = [passage('Use the [refund form](../form) [7] for a refund. ![Form](https://x.example/a.png)')];
+    const passages = [
+      passage('Use the [refund form](../form_(new)) [7] for a refund. ![Form](https://x.example/a(1).png)'),
+    ];
     expect((await reply('refund form', { passages })).text).toMatch(/> Use the refund form for a refund\. \[1\]$/);
   });
 

@@ -55,7 +55,7 @@ const KINDS: [RegExp, (message: string) => Fit][] = [
 ];
 
 /** The form that a question asks for: steps for "how do I", a length of time for "how long". */
-export function formOf(message: string): { fit: Fit; wantsDetail: boolean } {
+export function formOf(message: string): { fit: Fit; isDetail: boolean } {
   const fitFor = KINDS.find(([asks]) => asks.test(message))?.[1];
-  return { fit: fitFor?.(message) ?? (() => 0), wantsDetail: fitFor !== undefined && fitFor !== defines };
+  return { fit: fitFor?.(message) ?? (() => 0), isDetail: fitFor !== undefined && fitFor !== defines };
 }

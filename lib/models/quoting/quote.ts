@@ -22,11 +22,11 @@ const WORTH = { word: 1, light: 0.4, phrase: 0.5, lightPhrase: 0.3, character: 0
 const EARLIER_QUESTION_WEIGHT = 0.25;
 /** What counts for and against a quote, beside the share of the question that it holds. */
 const WEIGHT = {
-  article: 3,
+  article: 4,
   passage: 1.5,
   fit: 0.6,
   opensSection: 0.15,
-  overview: 0.4,
+  overview: 0.5,
   sideTopic: 0.15,
   alreadySaid: 0.15,
   saysNothing: 0.5,
@@ -55,12 +55,17 @@ export function findQuotes({ message, history, passages }: Situation): Quote[] {
   const total = weights.reduce((sum, { weight }) => sum + weight, 0) || 1;
   const coverage = (presence: (term: string) => number) =>
     weights.reduce((sum, { term, weight }) => sum + weight * presence(term), 0) / total;
-  const { fit, wantsDetail } = formOf(question);
+  const { fit, isDetail } = formOf(question);
+  const wantsDetail = isDetail && read.some(({ sentences }) => fit(sentences, render(sentences)) > 0);
+  // A word that no passage has, like "window" in "What is the refund window?", cannot choose between them.
+  const topics = topicsOf(asked).filter(
+    (term) => read.some(({ above }) => above.has(term)) || everySentence.some((terms) => terms.has(term)),
+  );
   const said = history.findLast(({ role }) => role === 'assistant')?.text ?? '';
 
   return read
     .flatMap(({ passage, section, sentences, above, terms }) => {
-      const standing = standingOf(passage, passages) + placementOf(passage, asked, wantsDetail);
+      const standing = standingOf(passage, passages) + placementOf(passage, topics, wantsDetail);
       const headed = coverage((term) => Number(above.has(term)));
       const isFull = Buffer.byteLength(passage.text) >= FULL_PASSAGE;
       return sentences.map((sentence, at) => {
@@ -114,11 +119,12 @@ const topicsOf = (terms: Iterable<string>) =>
   [...terms].filter((term) => ['word', 'characters'].includes(kindOfTerm(term)));
 
 /** "What is the warranty?" is answered at the top of its article, not under "Making a warranty claim". */
-function placementOf({ title, heading }: NumberedPassage, asked: Set<string>, wantsDetail: boolean): number {
+function placementOf({ title, heading }: NumberedPassage, topics: string[], wantsDetail: boolean): number {
   const subject = new Set(termsOf(title));
-  if (!heading) return !wantsDetail && topicsOf(asked).every((term) => subject.has(term)) ? WEIGHT.overview : 0;
+  const asksForOverview = !wantsDetail && topics.length > 0 && topics.every((term) => subject.has(term));
+  if (!heading) return asksForOverview ? WEIGHT.overview : 0;
   const narrower = topicsOf(termsOf(heading)).filter((term) => !subject.has(term));
-  return (-WEIGHT.sideTopic * narrower.filter((term) => !asked.has(term)).length) / (narrower.length || 1);
+  return (-WEIGHT.sideTopic * narrower.filter((term) => !topics.includes(term)).length) / (narrower.length || 1);
 }
 
 /** A quote from another passage, for a part of the question that the first says nothing about. */

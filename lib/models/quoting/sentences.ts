@@ -15,8 +15,8 @@ const NO_ENDING = /(?:^|[\s(])(?:\d{1,2}|[A-Z]|e\.g|i\.e|U\.S|No|Mrs?|Ms|Dr|St|v
 /** Takes out what would mislead or break in a chat: pictures, links that lead nowhere from there, and footnote marks. */
 function tidy(markdown: string): string {
   return markdown
-    .replace(/!\[[^\]]*\]\([^)]*\)/g, '')
-    .replace(/\[([^\]]*)\]\((?!https?:|mailto:)[^)]*\)/g, '$1')
+    .replace(/!\[[^\]]*\]\((?:[^()]|\([^()]*\))*\)/g, '')
+    .replace(/\[([^\]]*)\]\((?!https?:|mailto:)(?:[^()]|\([^()]*\))*\)/g, '$1')
     .replace(/\[([\d\s,，、–-]+)\]\(([^)]*)\)/g, '$2')
     .replace(/ ?[[【]\s*\d[\d\s,，、–-]*[\]】]/g, '')
     .replace(/^ {0,3}(?:> ?|#{1,6} |[-*_]{3,}$|(?:\*\*)?A[:：](?:\*\*)? ?)|\\$/gm, '');

@@ -3,6 +3,7 @@ import { FileError } from '@/lib/platform/file-error';
 import { readSheet, type SheetRow } from '@/lib/platform/sheet';
 import { type Parsed, type ParsedArticle, type RawFile, visibilityOf } from '../parsed';
 import { idOfPath } from '../paths';
+import { ENTITY, fragmentToMarkdown, textOfEntity } from './html-to-markdown';
 
 const columns = {
   question: [
@@ -80,7 +81,7 @@ export async function parse({ path, bytes }: RawFile): Promise<Parsed> {
       continue;
     }
     const title = category && repeated.has(keyOf(question)) ? `${category}: ${question}` : question;
-    const article = { title, text: await asMarkdown(answer ?? text), visibility: visibilityOfRow(row) };
+    const article = { title, text: asMarkdown(answer ?? text), visibility: visibilityOfRow(row) };
     const id = idOfPath(`${origin}#${sha256(keyOf(title)).slice(0, 12)}`);
     const first = articles.get(id);
     if (first?.text === article.text) {
@@ -94,7 +95,8 @@ export async function parse({ path, bytes }: RawFile): Promise<Parsed> {
   return { articles: [...articles.values()], problems, origin };
 }
 
-const questionOf = ({ cells }: Row) => (cells.question ?? cells.title ?? '').replace(TITLE_MARKUP, '').trim();
+const questionOf = ({ cells }: Row) =>
+  (cells.question ?? cells.title ?? '').replace(TITLE_MARKUP, '').replace(ENTITY, textOfEntity).trim();
 const keyOf = (question: string) => question.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
 
 function repeatedQuestions(rows: Row[]): Set<string> {
@@ -108,9 +110,8 @@ function visibilityOfRow({ cells }: Row): ParsedArticle['visibility'] {
 }
 
 /** Help desks export their answers as HTML. */
-async function asMarkdown(answer: string): Promise<string> {
-  if (!HTML_TAG.test(answer)) return answer;
-  const { fragmentToMarkdown } = await import('./html-to-markdown');
+function asMarkdown(answer: string): string {
+  if (!HTML_TAG.test(answer)) return answer.replace(ENTITY, textOfEntity);
   const hasBlocks = /<(p|div|li|br|table)\b/i.test(answer);
   return fragmentToMarkdown(hasBlocks ? answer : answer.replaceAll('\n', '<br>'));
 }

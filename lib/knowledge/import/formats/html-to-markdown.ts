@@ -63,6 +63,7 @@ export function treeToMarkdown(tree: Nodes, base?: string): string {
 
 export const fragmentToMarkdown = (html: string) => treeToMarkdown(fromHtml(html, { fragment: true }));
 
+export const ENTITY = /&#?\w{1,30};/g;
 export const textOfEntity = (entity: string) => textOf(fromHtml(entity, { fragment: true }));
 
 const elementsOf = (parent: Element) => parent.children.filter((child) => child.type === 'element');

@@ -1,4 +1,4 @@
-import { fragmentToMarkdown, textOfEntity } from './html-to-markdown';
+import { ENTITY, fragmentToMarkdown, textOfEntity } from './html-to-markdown';
 import { CODE } from './title';
 
 /** Comments are where authors leave notes that readers never see, so they must not reach a customer. */
@@ -26,7 +26,6 @@ const ELEMENT =
 /** The tags around Markdown. Any other word in angle brackets, such as `<your-domain>`, is text. */
 const TAG =
   /<\/?(?:div|span|p|br|hr|img|picture|source|figure|figcaption|center|section|details|summary|blockquote|[ou]l|li|a|b|i|u|em|strong|mark|small|kbd|code|pre|font|su[bp])(?:\s+[\w-]+=[^<>]*|\s+open|\s*\/)?>/;
-const ENTITY = /&#?\w{2,30};/;
 
 /** Markdown as the readers of its site saw it. `isPage` says that a site generator is known to have read it. */
 export function withoutSiteMarkup(markdown: string, isPage: boolean): string {
