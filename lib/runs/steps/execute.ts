@@ -70,6 +70,8 @@ async function run(session: Session, call: Call, tool: Tool, db: Db): Promise<Ne
     await sleep(delay);
     execution = await execute(tool, call.arguments, context);
   }
+  if (execution.status !== 'completed' && execution.cause)
+    session.services.log.warn({ err: execution.cause, tool: tool.name, run_id: journal.run.id }, 'A tool failed');
   return resultEvents(session, call, execution, elapsed());
 }
 
