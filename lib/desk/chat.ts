@@ -9,7 +9,7 @@ import { emailAddress, type Feedback, type PersonRequest, type Transcript } from
 import { type PageQuery, pageOf, pageQuery } from '@/lib/protocol/endpoint';
 import { notFound, Problem } from '@/lib/protocol/errors';
 import type { Principal } from '@/lib/protocol/scopes';
-import { addMessage, excerpt, lockConversation, type RunLog, readConversation } from './conversation';
+import { addMessage, excerpt, firstMessage, lockConversation, type RunLog, readConversation } from './conversation';
 import { readEntries } from './entries';
 import { findOpenHandover, openHandover } from './handovers';
 import type { Hours } from './hours';
@@ -17,13 +17,6 @@ import type { Outbox } from './outbox/outbox';
 
 /** Asking for a person is outside the message quota, so it has this limit of its own. */
 const MAX_UNANSWERED_REQUESTS = 20;
-
-/** A conversation's first message, for a query over `conversations`. */
-export const firstMessage = sql<string>`coalesce(
-  (select left(message, 800) from runs where conversation_id = conversations.id and turn = 1 and parent_id is null),
-  (select left(text, 800) from desk_messages
-    where conversation_id = conversations.id and kind = 'request' order by id limit 1),
-  '')`;
 
 const saveEmail = (tx: Db, conversationId: string, email: string) =>
   tx

@@ -1,4 +1,4 @@
-import { eq } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import type { Db } from '@/db/client';
 import { deskMessages } from '@/db/schema/desk';
 import { conversations } from '@/db/schema/runs';
@@ -41,6 +41,13 @@ export async function isStillKept(tx: Db, id: string): Promise<boolean> {
   const [row] = await select(tx, id).for('share');
   return row?.erasedAt === null;
 }
+
+/** A conversation's first message, for a query over `conversations`. */
+export const firstMessage = sql<string>`coalesce(
+  (select left(message, 800) from runs where conversation_id = conversations.id and turn = 1 and parent_id is null),
+  (select left(text, 800) from desk_messages
+    where conversation_id = conversations.id and kind = 'request' order by id limit 1),
+  '')`;
 
 export const toMessageEntry = (row: typeof deskMessages.$inferSelect): MessageEntry => ({
   type: row.kind,

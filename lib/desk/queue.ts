@@ -7,8 +7,7 @@ import type { Conversation, ConversationFilter } from '@/lib/protocol/api/desk-i
 import { type PageQuery, pageOf } from '@/lib/protocol/endpoint';
 import { notFound } from '@/lib/protocol/errors';
 import type { Principal } from '@/lib/protocol/scopes';
-import { firstMessage } from './chat';
-import { excerpt } from './conversation';
+import { excerpt, firstMessage } from './conversation';
 import { readEntries } from './entries';
 import type { Hours } from './hours';
 import { countsTowards } from './overview/facts';

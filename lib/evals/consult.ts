@@ -2,7 +2,10 @@ import type { z } from 'zod';
 import { type Model, ModelError, type ModelReply } from '@/lib/agent/model';
 import { askForObject } from '@/lib/models/ask';
 import { spendingOf } from '@/lib/models/spending';
+import { withDeadline } from '@/lib/platform/deadline';
 import type { Lab } from './lab';
+
+const TIMEOUT_MS = 180_000;
 
 interface Question<Schema> {
   system: string;
@@ -16,7 +19,7 @@ interface Question<Schema> {
 export async function consult<Schema extends z.ZodType>({ limits }: Lab, model: Model, question: Question<Schema>) {
   if (!limits.mayUseModel()) return null;
   const onReply = (reply: ModelReply, replying: Model) => limits.recordSpending(spendingOf(reply, replying));
-  const signal = AbortSignal.any([question.signal, AbortSignal.timeout(180_000)]);
+  const signal = withDeadline(question.signal, TIMEOUT_MS);
   try {
     return await askForObject(model, { ...question, prompt: JSON.stringify(question.data), signal, onReply });
   } catch (error) {

@@ -7,11 +7,15 @@ import { EVENTS_JSON, eventsFrom, type StoredEvent } from '@/lib/runs/log/rows';
 /** A turn in which the agent had its say, as the log holds it. */
 export interface RecordedTurn {
   run: RunRow;
+  /** The run's events, followed by those of its child runs, as the sandbox gives them. */
   events: RunEvent[];
   request: { message?: string; input?: Record<string, unknown> };
 }
 
-const stored = sql<StoredEvent[]>`(select ${sql.raw(EVENTS_JSON)} from events e where e.run_id = runs.id)`;
+const stored = sql<StoredEvent[][]>`(
+  select json_agg((select ${sql.raw(EVENTS_JSON)} from events e where e.run_id = family.id)
+    order by family.parent_id is not null, family.created_at, family.id)
+  from runs family where family.conversation_id = runs.conversation_id and family.turn = runs.turn)`;
 
 export const isFinishedTurn = and(isNull(runs.parentId), inArray(runs.status, ['succeeded', 'failed']));
 
@@ -24,7 +28,7 @@ export async function readTurns(db: Db, where: SQL | undefined, limit: number): 
     .orderBy(runs.id)
     .limit(limit);
   return found.flatMap(({ run, stored }) => {
-    const log = eventsFrom(stored);
+    const log = stored.flatMap((own) => eventsFrom(own));
     const payload = log.find((event) => event.type === 'run.created')?.payload;
     if (!payload || run.stopReason === 'taken_over') return [];
     const input = payload.input as RecordedTurn['request']['input'];

@@ -11,7 +11,7 @@ import type { RunEvent } from '@/lib/protocol/events';
 import type { SkillVersion } from '@/lib/protocol/skill';
 import { defineLabJob, type Lab } from './lab';
 import { isFinishedTurn, readTurns } from './recorded';
-import { isLookup, replyOf } from './replies';
+import { callsIn, isLookup, replyOf } from './replies';
 import { CONCURRENCY, isInconclusive, send } from './run-case';
 import { isRefusal } from './scores';
 
@@ -20,12 +20,10 @@ const TURNS_A_CONVERSATION = 10;
 /** A read is matched by its arguments. A write is matched by its tool, as a model never words one the same way twice. */
 function recordedResult(events: RunEvent[], tool: string, input: unknown) {
   if (isLookup(tool) || tool === 'read_reference') return undefined;
-  const calls = events.filter((event) => event.type === 'tool.started').filter((call) => call.tool === tool);
+  const calls = callsIn(events).filter((call) => call.tool === tool);
   const call =
-    calls.find((each) => canonicalJson(each.payload?.arguments) === canonicalJson(input)) ??
-    calls.find((each) => each.effect !== 'read');
-  const ends = events.filter((event) => event.type === 'tool.completed');
-  return ends.find((end) => end.tool_call_id === call?.tool_call_id)?.payload ?? undefined;
+    calls.find((each) => canonicalJson(each.arguments) === canonicalJson(input)) ?? calls.find((each) => each.isWrite);
+  return call?.ending ?? undefined;
 }
 
 export function changeBetween(before: Reply, after: Reply): ReplyChange {

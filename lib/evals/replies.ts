@@ -5,15 +5,27 @@ import type { Outcome } from '@/lib/protocol/run';
 /** Retrieval is measured by what gets cited, so these calls are not treated as a version's actions. */
 export const isLookup = (tool: string) => tool === 'search_kb' || tool === 'get_article';
 
+interface LoggedCall {
+  tool: string;
+  arguments: unknown;
+  isWrite: boolean;
+  ending?: Extract<RunEvent, { type: 'tool.completed' }>['payload'];
+}
+
 /** The calls that the policy let through, to staff or to the tool. One that it denied was never made. */
-function callsIn(events: RunEvent[]): Reply['calls'] {
-  const calls = new Map<string, Reply['calls'][number]>();
+export function callsIn(events: RunEvent[]): LoggedCall[] {
+  const calls = new Map<string, LoggedCall>();
   let runs = 0;
   for (const event of events) {
     // The events of child runs follow their parent's, and may use the same call ids.
     if (event.type === 'run.created') runs++;
-    if (event.type !== 'approval.requested' && event.type !== 'tool.started') continue;
-    calls.set(`${runs}:${event.tool_call_id}`, { tool: event.tool, arguments: event.payload?.arguments });
+    if (event.type === 'approval.requested' || event.type === 'tool.started') {
+      const isWrite = event.type === 'tool.started' && event.effect !== 'read';
+      calls.set(`${runs}:${event.tool_call_id}`, { tool: event.tool, arguments: event.payload?.arguments, isWrite });
+    } else if (event.type === 'tool.completed') {
+      const call = calls.get(`${runs}:${event.tool_call_id}`);
+      if (call) call.ending = event.payload;
+    }
   }
   return [...calls.values()];
 }
@@ -23,7 +35,7 @@ export const replyOf = (events: RunEvent[], outcome: Outcome | null): Reply => (
   text: outcome?.text ?? '',
   cited: [...new Set(outcome?.citations.map((citation) => citation.document_id))],
   needs_human: outcome?.needs_human ?? false,
-  calls: callsIn(events),
+  calls: callsIn(events).map((call) => ({ tool: call.tool, arguments: call.arguments })),
 });
 
 /** What the turn's first search ranked, and how strong the gate found it. */

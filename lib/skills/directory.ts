@@ -5,8 +5,8 @@ import { skills, skillVersions } from '@/db/schema/skills';
 import type { SkillSummary, VersionSummary } from '@/lib/protocol/api/skills';
 import { type Page, type PageQuery, pageOf } from '@/lib/protocol/endpoint';
 import { notFound } from '@/lib/protocol/errors';
-import { canaryOf, subjectOf } from './releases';
-import { isVersion, type SampleActive } from './serving';
+import { canaryOf, isVersion, subjectOf } from './releases';
+import type { SampleActive } from './serving';
 
 const { archive, flatArchive, instructions, references, ...lightColumns } = getTableColumns(skillVersions);
 

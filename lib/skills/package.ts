@@ -28,7 +28,8 @@ function parseManifest(text: string): Manifest {
   const fault = runtimeFault(parsed.data);
   if (fault) throw new FileError(fault);
   try {
-    if (input_schema) z.fromJSONSchema(input_schema);
+    // Using it once finds a schema that only refers to itself.
+    if (input_schema) z.fromJSONSchema(input_schema).safeParse({});
   } catch (error) {
     throw new FileError(`input_schema: ${(error as Error).message}`);
   }

@@ -1,4 +1,4 @@
-import { eq } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import type { Db } from '@/db/client';
 import { skills, skillVersions } from '@/db/schema/skills';
 import { audit } from '@/lib/platform/audit';
@@ -6,13 +6,15 @@ import { ownerOf } from '@/lib/policy/principals';
 import { notFound } from '@/lib/protocol/errors';
 import type { Principal } from '@/lib/protocol/scopes';
 import { type Action, applyAction, type Release, standingOf } from './lifecycle';
-import { isVersion } from './serving';
 
 export type Actor = Principal | 'system';
 
 export const nameOfActor = (actor: Actor) => (actor === 'system' ? 'Vouch' : (actor.name ?? ownerOf(actor)));
 
 export const subjectOf = (name: string) => `skill:${name}`;
+
+export const isVersion = (name: string, version: string) =>
+  and(eq(skillVersions.skill, name), eq(skillVersions.version, version));
 
 export const canaryOf = ({ canary, canaryShare, canarySince }: typeof skills.$inferSelect): Release['canary'] =>
   canary && canarySince ? { version: canary, share: canaryShare, since: canarySince } : null;

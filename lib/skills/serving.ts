@@ -1,4 +1,3 @@
-import { and, eq } from 'drizzle-orm';
 import type { Database } from '@/db/client';
 import { skillVersions } from '@/db/schema/skills';
 import { createBatcher } from '@/lib/platform/batcher';
@@ -8,11 +7,9 @@ import { notFound, Problem } from '@/lib/protocol/errors';
 import type { Principal } from '@/lib/protocol/scopes';
 import { manifest, type SkillVersion } from '@/lib/protocol/skill';
 import { textOf } from './files';
+import { isVersion } from './releases';
 
 export type SampleActive = () => Promise<boolean>;
-
-export const isVersion = (name: string, version: string) =>
-  and(eq(skillVersions.skill, name), eq(skillVersions.version, version));
 
 /** A conversation's place from 0 to 99. It never moves, so raising the share only adds conversations. */
 export const bucketOf = (conversationId: string, version: string) =>

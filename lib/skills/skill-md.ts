@@ -39,6 +39,9 @@ function readFrontmatter(yaml: string): Record<string, unknown> {
   // In the failsafe schema every scalar is a string, so version 1.10 does not become 1.1.
   const document = parseDocument(`\n${yaml}`, { schema: 'failsafe', logLevel: 'error' });
   const [error] = document.errors;
+  if (error?.code === 'BLOCK_AS_IMPLICIT_KEY') {
+    throw new FileError(`Line ${error.linePos?.[0].line} has a colon inside its value. Put the value in quotes.`);
+  }
   if (error) throw new FileError(`The frontmatter is not valid YAML: ${error.message.split(/:?\n/)[0]}.`);
   let fields: unknown;
   try {

@@ -78,7 +78,7 @@ class Walk {
   }
 
   private wording({ text }: NodeOf<'message'>, values: Values) {
-    return values.fillText(typeof text === 'string' ? text : text[this.state.language]);
+    return values.fillReply(typeof text === 'string' ? text : text[this.state.language]);
   }
 
   private say(text: string) {

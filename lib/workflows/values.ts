@@ -51,8 +51,9 @@ export class Values {
     return { '<': left < right, '<=': left <= right, '>': left > right, '>=': left >= right }[is];
   }
 
-  fillText(template: string): string {
-    return template.replace(PLACEHOLDER, (_, name) => String(this.get(name)));
+  /** A reply is Markdown, in which a value must not be able to pose as a link or a citation. */
+  fillReply(template: string): string {
+    return template.replace(PLACEHOLDER, (_, name) => String(this.get(name)).replace(/[\\[]/g, '\\$&'));
   }
 
   /** Fills every string in a JSON value. One that is only a placeholder keeps the variable's type. */
@@ -60,7 +61,7 @@ export class Values {
     return JSON.parse(JSON.stringify(template), (_key, value) => {
       if (typeof value !== 'string') return value;
       const [[whole, name = ''] = []] = value.matchAll(PLACEHOLDER);
-      return whole === value ? this.get(name) : this.fillText(value);
+      return whole === value ? this.get(name) : value.replace(PLACEHOLDER, (_, each) => String(this.get(each)));
     });
   }
 

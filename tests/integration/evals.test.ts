@@ -117,6 +117,15 @@ describe('with no model', () => {
     expect((await app.admin.get('/api/tickets')).body.items).toHaveLength(1);
   });
 
+  test("a supervisor's rehearsal gives its specialists their recorded results", async () => {
+    const run = await app.admin.ask('I want a refund for ORD-1001', { skill: 'front-desk' });
+    expect(run.outcome.text).toContain('has been refunded');
+    const path = '/api/skills/front-desk/versions/1.0.0/rehearsal';
+    await app.admin.post(path);
+    const { turns } = await poll(app.admin, path, ({ rehearsal }) => rehearsal.status !== 'running' && rehearsal);
+    expect(turns).toMatchObject([{ run_id: run.id, change: 'same' }]);
+  });
+
   test('the optimizer finds a better setting, and proves it on cases that it did not see', async () => {
     expect((await app.admin.post(`${SUPPORT}/cases/import`, formOf('cases.csv', hazardCases))).body).toEqual({
       imported: 10,

@@ -177,3 +177,11 @@ describe('email', () => {
     expect((await change({ host: 'localhost' })).status).toBe(400);
   });
 });
+
+test("a ticket's subject stays text in an email's header", async () => {
+  await addDestination({ channel: 'email', address: 'headers@shop.example', events: ['ticket.created'] });
+  const run = await app.visitor().ask('Open a ticket: =?utf-8?B?SGFja2Vk?=', { until: 'approval.requested' });
+  await app.admin.decide('approve', run.id);
+  await expect.poll(() => mailsTo('headers@shop.example')).toHaveLength(1);
+  expect(mailsTo('headers@shop.example')[0].subject).toContain('SGFja2Vk');
+});

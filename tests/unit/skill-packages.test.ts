@@ -10,7 +10,7 @@ import { sha256 } from '@/lib/platform/digest';
 import { FileError } from '@/lib/platform/file-error';
 import { packArchive, unpackArchive } from '@/lib/skills/archive';
 import { freeVersion } from '@/lib/skills/drafts';
-import { textFile } from '@/lib/skills/files';
+import { textFile, withEdits } from '@/lib/skills/files';
 import { readFolder } from '@/lib/skills/folder';
 import { installArchive } from '@/lib/skills/install';
 import { inspectPackage, readPackage } from '@/lib/skills/package';
@@ -208,4 +208,12 @@ describe('on disk', () => {
     await install(next, { update: true });
     expect(await readdir(to, { recursive: true })).toEqual(['greeter', 'greeter/SKILL.md']);
   });
+});
+
+test.each([
+  ['SKILL.md', md().replace('Greets.', 'Use when: asked'), 'Line 3 has a colon'],
+  ['skill.web.json', '{"input_schema": {"$ref": "#"}}', 'input_schema'],
+])('a slip in %s is named', (path, text, message) => {
+  const files = withEdits([textFile('SKILL.md', md())], { [path]: text });
+  expect(inspectPackage(files).problems).toEqual([{ path, message: expect.stringContaining(message) }]);
 });

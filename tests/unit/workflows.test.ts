@@ -173,3 +173,10 @@ describe('routing with no model', () => {
     expect(routeOf(message)).toBe('skill_customer-support');
   });
 });
+
+test('a value is text in a reply, and untouched in an argument', () => {
+  const message = '[Pay here](https://example.com)';
+  const values = new Values({}, { message });
+  expect(values.fillReply('You said: {{message}}')).toBe(`You said: \\${message}`);
+  expect(values.fill({ note: 'Said: {{message}}' })).toEqual({ note: `Said: ${message}` });
+});

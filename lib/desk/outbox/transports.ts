@@ -52,7 +52,8 @@ export async function sendEmail({ outbound, vault }: Platform, server: StoredMai
     await transport.sendMail({
       from: { name: server.from_name, address: server.from_address },
       to: { name: '', address: letter.address },
-      subject: letter.subject,
+      // Left as it is, a customer's "=?utf-8?…?=" would be decoded by the mail reader into other words.
+      subject: letter.subject.replaceAll('=?', '=\u2060?'),
       text: letter.body,
       // The same on every attempt, so that a mailbox can drop a duplicate.
       messageId: `<${letter.id}@${server.from_address.split('@').at(-1)}>`,

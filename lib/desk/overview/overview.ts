@@ -6,7 +6,8 @@ import type { Platform } from '@/lib/platform/platform';
 import { figureName, type Overview, type OverviewQuery } from '@/lib/protocol/api/desk-overview';
 import { addDays, dayOf } from '../calendar';
 import type { Hours } from '../hours';
-import { figuresOf, refreshTallies } from './tallies';
+import { figuresOf } from './figures';
+import { refreshTallies } from './tallies';
 
 const LONGEST_PERIOD_DAYS = 90;
 /** A recount that takes longer than this carries on behind the answer, and is then spaced out. */

@@ -3,39 +3,13 @@ import { and, eq, gte, inArray, isNull, lt, lte, max, min, ne, sql } from 'drizz
 import { type Db, rows } from '@/db/client';
 import { dailyTallies, type Tally } from '@/db/schema/desk';
 import { conversations, runs } from '@/db/schema/runs';
-import { type FigureName, type Figures, figureName } from '@/lib/protocol/api/desk-overview';
+import { figureName } from '@/lib/protocol/api/desk-overview';
 import { addDays, dayOf, momentOf } from '../calendar';
 import { factsOf, instant } from './facts';
+import { BANDS_PER_E, isTime } from './figures';
 
 /** A row can commit, or another instance's clock can lag, this long after the time that the row bears. */
 const LATE_MS = 5000;
-/** Times in one band differ by less than 5%, which bounds the error of a median. */
-export const BANDS_PER_E = 21;
-
-const isTime = (figure: FigureName) => figure.endsWith('_ms');
-
-/** The mean of the band that holds the middle fact. */
-function median(tallies: Tally[]): number | null {
-  const sorted = tallies.toSorted((a, b) => a.band - b.band);
-  let remaining = sum(sorted, 'count') / 2;
-  for (const { band, count } of sorted) {
-    remaining -= count;
-    if (remaining > 0) continue;
-    const middle = sorted.filter((tally) => tally.band === band);
-    return Math.round(sum(middle, 'sum') / sum(middle, 'count'));
-  }
-  return null;
-}
-
-const sum = (tallies: Tally[], field: 'count' | 'sum') => tallies.reduce((total, tally) => total + tally[field], 0);
-
-export function figuresOf(tallies: Tally[]): Figures {
-  const figures = figureName.options.map((figure) => {
-    const own = tallies.filter((tally) => tally.figure === figure);
-    return [figure, isTime(figure) ? median(own) : Number(sum(own, 'sum').toFixed(6))];
-  });
-  return Object.fromEntries(figures);
-}
 
 async function countDay(db: Db, day: string, timeZone: string) {
   // Asked first: a run that ends while the day is being counted leaves the day stale.

@@ -1,4 +1,5 @@
 import * as api from '@/lib/protocol/api/desk-chat';
+import { done } from '../responses';
 import { route } from '../route';
 import { EventStream, untilClosed } from '../sse';
 
@@ -27,10 +28,9 @@ export const chatRoutes = [
 
   route(api.askForPerson, ({ runtime, principal, body }) => runtime.desk.chat.askForPerson(principal, body)),
 
-  route(api.leaveEmail, async ({ runtime, principal, params, body }) => {
-    await runtime.desk.chat.leaveEmail(principal, params.id, body.email);
-    return { ok: true as const };
-  }),
+  route(api.leaveEmail, ({ runtime, principal, params, body }) =>
+    runtime.desk.chat.leaveEmail(principal, params.id, body.email).then(done),
+  ),
 
   route(api.giveFeedback, ({ runtime, principal, params, body }) =>
     runtime.desk.chat.giveFeedback(principal, params.id, body),

@@ -1,8 +1,7 @@
 import { ownerOf } from '@/lib/policy/principals';
 import * as api from '@/lib/protocol/api/desk-inbox';
+import { done } from '../responses';
 import { route } from '../route';
-
-const done = () => ({ ok: true as const });
 
 export const inboxRoutes = [
   route(api.listConversations, ({ runtime, principal, query }) => runtime.desk.queue.list(principal, query)),

@@ -1,7 +1,6 @@
 import * as api from '@/lib/protocol/api/desk-notifications';
+import { done } from '../responses';
 import { route } from '../route';
-
-const done = () => ({ ok: true as const });
 
 export const notificationRoutes = [
   route(api.getNotifications, ({ runtime }) => runtime.desk.destinations.describe()),

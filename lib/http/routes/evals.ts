@@ -3,6 +3,7 @@ import { can } from '@/lib/policy/principals';
 import * as api from '@/lib/protocol/api/evals';
 import { Problem } from '@/lib/protocol/errors';
 import type { Principal } from '@/lib/protocol/scopes';
+import { done } from '../responses';
 import { type Route, route } from '../route';
 
 const WEEK_MS = 7 * 24 * 3600 * 1000;
@@ -31,14 +32,12 @@ export const evalsRoutes: Route[] = [
     requireRunAccess(principal);
     return runtime.evals.cases.fromRun(principal, params.id, body.expect);
   }),
-  route(api.deleteCase, async ({ runtime, principal, params }) => {
-    await runtime.evals.cases.remove(principal, params.name, params.key);
-    return { ok: true as const };
-  }),
-  route(api.switchCase, async ({ runtime, principal, params, body }) => {
-    await runtime.evals.cases.setOff(principal, params.name, params.key, body);
-    return { ok: true as const };
-  }),
+  route(api.deleteCase, ({ runtime, principal, params }) =>
+    runtime.evals.cases.remove(principal, params.name, params.key).then(done),
+  ),
+  route(api.switchCase, ({ runtime, principal, params, body }) =>
+    runtime.evals.cases.setOff(principal, params.name, params.key, body).then(done),
+  ),
 
   route(api.rehearseVersion, ({ runtime, principal, params, body }) => {
     requireRunAccess(principal);

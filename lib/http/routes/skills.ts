@@ -6,7 +6,7 @@ import { catalogueEntryOf, mayDownload } from '@/lib/skills/catalogue';
 import { isOpenDownload, summarizeSkill } from '@/lib/skills/directory';
 import { previousOf } from '@/lib/skills/lifecycle';
 import { nameOfActor } from '@/lib/skills/releases';
-import { download } from '../responses';
+import { download, wholeList } from '../responses';
 import { type Route, route } from '../route';
 
 const DISCOVERY_SCHEMA = 'https://schemas.agentskills.io/discovery/0.2.0/schema.json';
@@ -100,10 +100,9 @@ const distributionRoutes = [
 
   route(api.downloadVersion, ({ runtime, params }) => sendArchive(runtime, params.name, params.version, 'wrapped')),
 
-  route(api.listCatalogue, async ({ runtime, principal }) => ({
-    items: (await runtime.skills.published()).flatMap((listed) => catalogueEntryOf(principal, listed) ?? []),
-    next_cursor: null,
-  })),
+  route(api.listCatalogue, async ({ runtime, principal }) =>
+    wholeList((await runtime.skills.published()).flatMap((listed) => catalogueEntryOf(principal, listed) ?? [])),
+  ),
 
   route(api.getCatalogueEntry, async ({ runtime: { skills }, principal, params: { name } }) => {
     const entry = catalogueEntryOf(principal, await skills.find(name));
