@@ -1,11 +1,12 @@
 'use client';
 
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Field, Form, Input } from '@/components/ui/form';
 import { Logo } from '@/components/ui/logo';
-import { Notice } from '@/components/ui/states';
+import { ErrorNotice } from '@/components/ui/states';
+import { useHydrated } from '@/components/ui/use-hydrated';
 import { MIN_PASSWORD_LENGTH } from '@/lib/protocol/api/auth';
 import { enterConsole } from './session';
 
@@ -22,7 +23,7 @@ export function Entrance({ title, description, children }: EntranceProps) {
       <div className="flex flex-col items-center gap-1.5 text-center">
         <Logo className="mb-2 size-10" />
         <h1 className="font-semibold text-xl tracking-tight">{title}</h1>
-        {description && <p className="wrap-anywhere text-muted">{description}</p>}
+        {description && <p className="text-muted">{description}</p>}
       </div>
       {children}
     </main>
@@ -39,9 +40,7 @@ interface EntranceFormProps {
 export function EntranceForm({ action, onSubmit, children }: EntranceFormProps) {
   const [pending, setPending] = useState(false);
   const [error, setError] = useState<Error>();
-  // Until the scripts have loaded, the browser would send the form itself, with the password in the address.
-  const [ready, setReady] = useState(false);
-  useEffect(() => setReady(true), []);
+  const hydrated = useHydrated();
 
   function submit(data: FormData) {
     setPending(true);
@@ -56,8 +55,8 @@ export function EntranceForm({ action, onSubmit, children }: EntranceFormProps) 
     <Card className="p-5">
       <Form onSubmit={submit}>
         {children}
-        {error && <Notice tone="danger">{error.message}</Notice>}
-        <Button type="submit" variant="primary" loading={pending} disabled={!ready}>
+        <ErrorNotice error={error} />
+        <Button type="submit" variant="primary" loading={pending} disabled={!hydrated}>
           {action}
         </Button>
       </Form>

@@ -6,7 +6,7 @@ import { Card, Section } from '@/components/ui/card';
 import { Field, Form, Input, Select } from '@/components/ui/form';
 import { formatName } from '@/components/ui/format';
 import { RelativeTime } from '@/components/ui/relative-time';
-import { Notice, Paged } from '@/components/ui/states';
+import { ErrorNotice, Paged } from '@/components/ui/states';
 import { type Column, Table } from '@/components/ui/table';
 import {
   type Invitation,
@@ -66,7 +66,7 @@ export function Invitations({ onLink }: { onLink: (link: IssuedLink) => void }) 
             Invite
           </Button>
         </Form>
-        {create.error && <Notice tone="danger">{create.error.message}</Notice>}
+        <ErrorNotice error={create.error} />
       </Card>
       <Paged list={open} empty={null}>
         {(rows) => <Table label="Open invitations" rows={rows} rowKey={({ id }) => id} columns={columns} />}

@@ -3,14 +3,14 @@
 import { useAction } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
 import { Card, Section } from '@/components/ui/card';
-import { Actions, Field, Form, Input, Switch } from '@/components/ui/form';
+import { Actions, Field, Form, Input } from '@/components/ui/form';
 import { formatCost, formatCount } from '@/components/ui/format';
 import { Notice } from '@/components/ui/states';
+import { Switch } from '@/components/ui/toggles';
 import { type LimitSettings, type LimitStatus, updateLimits } from '@/lib/protocol/api/auth';
 
 interface Props {
   limits: LimitStatus;
-  editable: boolean;
 }
 
 interface LimitField {
@@ -21,7 +21,7 @@ interface LimitField {
   step?: number;
 }
 
-function NumberFields({ limits, editable, fields }: Props & { fields: LimitField[] }) {
+function NumberFields({ limits, fields }: Props & { fields: LimitField[] }) {
   const save = useAction(updateLimits, { success: 'Limits saved' });
   const submit = (data: FormData) =>
     save.run({ body: Object.fromEntries(fields.map(({ name }) => [name, Number(data.get(name))])) });
@@ -38,23 +38,20 @@ function NumberFields({ limits, editable, fields }: Props & { fields: LimitField
               min={min}
               step={step}
               defaultValue={limits[name]}
-              disabled={!editable}
             />
           </Field>
         ))}
       </div>
-      {editable && (
-        <Actions>
-          <Button type="submit" loading={save.pending}>
-            Save
-          </Button>
-        </Actions>
-      )}
+      <Actions>
+        <Button type="submit" loading={save.pending}>
+          Save
+        </Button>
+      </Actions>
     </Form>
   );
 }
 
-export function SpendingLimits({ limits, editable }: Props) {
+export function SpendingLimits({ limits }: Props) {
   const change = useAction(updateLimits);
   const { cost_usd, tokens } = limits.spent_today;
   const fields: LimitField[] = [
@@ -91,12 +88,11 @@ export function SpendingLimits({ limits, editable }: Props) {
               : 'Off: answers are quoted from your articles.'
           }
           checked={limits.models_enabled}
-          disabled={!editable}
           onCheckedChange={(models_enabled) => change.run({ body: { models_enabled } })}
         />
       </Card>
       <Card>
-        <NumberFields limits={limits} editable={editable} fields={fields} />
+        <NumberFields limits={limits} fields={fields} />
       </Card>
     </Section>
   );
@@ -113,11 +109,11 @@ const trafficFields: LimitField[] = [
   { name: 'tool_calls_per_minute', label: 'MCP tool calls a minute', hint: 'For each API key.' },
 ];
 
-export function TrafficLimits(props: Props) {
+export function TrafficLimits({ limits }: Props) {
   return (
     <Section title="Traffic" description="A visitor who reaches a limit can still ask for a person.">
       <Card>
-        <NumberFields {...props} fields={trafficFields} />
+        <NumberFields limits={limits} fields={trafficFields} />
       </Card>
     </Section>
   );

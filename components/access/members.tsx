@@ -42,15 +42,13 @@ function RoleChoice({ member }: { member: Member }) {
 function MemberActions({ member: { id, name }, onLink }: { member: Member; onLink: OnLink }) {
   const reset = useAction(createResetLink, { onSuccess: onLink });
   const remove = useAction(removeMember, { success: 'Member removed' });
-  const resetLabel = `Make a password reset link for ${name}`;
   return (
     <div className="flex justify-end">
       <Button
         variant="ghost"
         size="sm"
         icon={KeyRound}
-        aria-label={resetLabel}
-        title={resetLabel}
+        aria-label={`Make a password reset link for ${name}`}
         onClick={() => reset.run({ params: { id } })}
       />
       <Confirm
@@ -60,7 +58,7 @@ function MemberActions({ member: { id, name }, onLink }: { member: Member; onLin
         action="Remove"
         onConfirm={() => remove.run({ params: { id } })}
       >
-        <Button variant="ghost" size="sm" icon={Trash2} aria-label={`Remove ${name}`} title={`Remove ${name}`} />
+        <Button variant="ghost" size="sm" icon={Trash2} aria-label={`Remove ${name}`} />
       </Confirm>
     </div>
   );

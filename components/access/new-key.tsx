@@ -4,10 +4,11 @@ import { Plus } from 'lucide-react';
 import { useState } from 'react';
 import { useAction } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
-import { CodeBlock } from '@/components/ui/code';
 import { Dialog } from '@/components/ui/dialog';
-import { Actions, Checkbox, Field, Form, Input } from '@/components/ui/form';
-import { Notice } from '@/components/ui/states';
+import { Actions, Field, Form, Input } from '@/components/ui/form';
+import { ShownOnce } from '@/components/ui/shown-once';
+import { ErrorNotice } from '@/components/ui/states';
+import { Choices } from '@/components/ui/toggles';
 import { createKey } from '@/lib/protocol/api/auth';
 import { type Scope, scopeDescriptions, scopes } from '@/lib/protocol/scopes';
 
@@ -15,6 +16,12 @@ interface Created {
   key: string;
   scopes: Scope[];
 }
+
+const scopeOptions = scopes.map((value) => ({
+  value,
+  label: <span className="font-mono text-xs">{value}</span>,
+  hint: scopeDescriptions[value],
+}));
 
 export function NewKey() {
   const [open, setOpen] = useState(false);
@@ -30,15 +37,15 @@ export function NewKey() {
       wide
       open={open}
       onOpenChange={show}
-      title={created ? 'Copy your key' : 'New API key'}
-      description={created ? 'It is shown only this once.' : 'Give it only the scopes that its program needs.'}
+      title={created ? 'Your new key' : 'New API key'}
+      description={!created && 'Give it only the scopes that its program needs.'}
       trigger={
         <Button variant="primary" icon={Plus}>
           New key
         </Button>
       }
     >
-      {created ? <KeyUsage created={created} onDone={() => show(false)} /> : <KeyForm onCreated={setCreated} />}
+      {created ? <ShownOnce texts={usageOf(created)} onDone={() => show(false)} /> : <KeyForm onCreated={setCreated} />}
     </Dialog>
   );
 }
@@ -51,21 +58,8 @@ function KeyForm({ onCreated }: { onCreated: (created: Created) => void }) {
       <Field label="Name">
         <Input name="name" placeholder="What will use it" autoComplete="off" required maxLength={100} />
       </Field>
-      <fieldset className="grid gap-x-6 gap-y-2.5 sm:grid-cols-2">
-        <legend className="mb-2 font-medium">Scopes</legend>
-        {scopes.map((scope) => (
-          <Checkbox
-            key={scope}
-            label={<span className="font-mono text-xs">{scope}</span>}
-            hint={scopeDescriptions[scope]}
-            checked={chosen.includes(scope)}
-            onCheckedChange={(checked) =>
-              setChosen(checked ? [...chosen, scope] : chosen.filter((one) => one !== scope))
-            }
-          />
-        ))}
-      </fieldset>
-      {create.error && <Notice tone="danger">{create.error.message}</Notice>}
+      <Choices legend="Scopes" options={scopeOptions} chosen={chosen} onChange={setChosen} />
+      <ErrorNotice error={create.error} />
       <Actions>
         <Button type="submit" variant="primary" loading={create.pending} disabled={chosen.length === 0}>
           Create key
@@ -86,26 +80,11 @@ function curlExample({ key, scopes }: Created): string {
   ].join(' \\\n  ');
 }
 
-function KeyUsage({ created, onDone }: { created: Created; onDone: () => void }) {
+function usageOf(created: Created) {
   const vouch = { type: 'http', url: `${location.origin}/mcp`, headers: { Authorization: `Bearer ${created.key}` } };
-  const samples = {
+  return {
     Key: created.key,
     'MCP client settings (streamable HTTP)': JSON.stringify({ mcpServers: { vouch } }, null, 2),
     'From a terminal': curlExample(created),
   };
-  return (
-    <>
-      {Object.entries(samples).map(([title, text]) => (
-        <section key={title} aria-label={title} className="grid gap-1.5">
-          <h3 className="font-medium">{title}</h3>
-          <CodeBlock>{text}</CodeBlock>
-        </section>
-      ))}
-      <Actions>
-        <Button variant="primary" onClick={onDone}>
-          Done
-        </Button>
-      </Actions>
-    </>
-  );
 }

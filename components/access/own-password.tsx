@@ -5,7 +5,7 @@ import { useAction } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
 import { Card, Section } from '@/components/ui/card';
 import { Actions, Field, Form, Input } from '@/components/ui/form';
-import { Notice } from '@/components/ui/states';
+import { ErrorNotice } from '@/components/ui/states';
 import { changePassword } from '@/lib/protocol/api/auth';
 import { NewPasswordField } from './entrance';
 
@@ -29,7 +29,7 @@ export function OwnPassword() {
             </Field>
             <NewPasswordField label="New password" />
           </div>
-          {change.error && <Notice tone="danger">{change.error.message}</Notice>}
+          <ErrorNotice error={change.error} />
           <Actions>
             <Button type="submit" loading={change.pending}>
               Change password

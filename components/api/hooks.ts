@@ -21,8 +21,8 @@ interface QueryOptions {
 const mounted = new Set<() => unknown>();
 
 /** Reloads everything on the screen. `useAction` does this by itself. */
-export async function refreshAll() {
-  await Promise.allSettled([...mounted].map((refresh) => refresh()));
+export function refreshAll() {
+  for (const refresh of mounted) refresh();
 }
 
 function useRefreshing(refresh: () => unknown, live: QueryOptions['live']) {
@@ -91,7 +91,8 @@ interface ActionOptions<Result> {
 
 /**
  * A write: `const save = useAction(endpoint, { success: 'Saved' })`, then `save.run({ params, body })`.
- * `run` never throws: it gives the response, or undefined after a failure. Either way the screen's queries reload.
+ * `run` never throws: it gives the response, or undefined after a failure. Either way the screen's queries reload,
+ * and nothing waits for them: the next action can begin as soon as the server has answered this one.
  */
 export function useAction<E extends Endpoint>(endpoint: E, options: ActionOptions<ResponseOf<E>> = {}) {
   const [pending, setPending] = useState(false);
@@ -110,8 +111,8 @@ export function useAction<E extends Endpoint>(endpoint: E, options: ActionOption
       if (!options.inlineError) toast.error((failure as Error).message);
       return undefined;
     } finally {
-      await refreshAll();
       setPending(false);
+      refreshAll();
     }
   }
 

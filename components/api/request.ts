@@ -13,6 +13,11 @@ export class ApiError extends Error {
     super(message);
   }
 
+  /** The request or its answer was lost on the way, or a proxy could not reach the server. */
+  get dropped(): boolean {
+    return this.status === 0 || this.status > 501;
+  }
+
   /** The server refused, and asking again would change nothing. */
   get final(): boolean {
     return this.status >= 400 && this.status < 500 && this.status !== 429;
@@ -71,6 +76,10 @@ function formOf({ body, files = [] }: RequestInput): FormData {
 
 type Address = Pick<Endpoint, 'method' | 'path' | 'upload'>;
 
+function unreachable(): never {
+  throw new ApiError(0, 'unreachable', 'The server could not be reached. Check your connection and try again.');
+}
+
 /** Sends a request, and throws an ApiError for anything but success. */
 export async function send(address: Address, input: RequestInput = {}): Promise<Response> {
   const json = !address.upload && input.body !== undefined;
@@ -80,10 +89,7 @@ export async function send(address: Address, input: RequestInput = {}): Promise<
     body: address.upload ? formOf(input) : JSON.stringify(input.body),
     signal: input.signal,
     credentials: input.credentials,
-  }).catch((error: unknown) => {
-    if (input.signal?.aborted) throw error;
-    throw new ApiError(0, 'unreachable', 'The server could not be reached. Check your connection and try again.');
-  });
+  }).catch(unreachable);
   if (response.ok) return response;
   const problem: { code?: string; detail?: string } = await response.json().catch(() => ({}));
   const detail = problem.detail ?? `The server answered with status ${response.status}.`;
@@ -91,5 +97,5 @@ export async function send(address: Address, input: RequestInput = {}): Promise<
 }
 
 export async function readJson<E extends Endpoint>(response: Response): Promise<ResponseOf<E>> {
-  return response.status === 204 ? (undefined as ResponseOf<E>) : response.json();
+  return response.status === 204 ? (undefined as ResponseOf<E>) : response.json().catch(unreachable);
 }

@@ -32,7 +32,7 @@ export function ApprovalCard({ approval, context }: { approval: Approval; contex
       <div className="flex min-w-0 flex-col gap-3 p-4">
         <div>
           <div className="flex flex-wrap items-center gap-x-2">
-            <p className="wrap-anywhere font-semibold text-[15px]">{title}</p>
+            <p className="font-semibold text-[15px]">{title}</p>
             <Badge tone={statusTones[approval.status]}>{formatName(approval.status)}</Badge>
           </div>
           <p className="mt-0.5 text-muted text-xs">
@@ -61,7 +61,7 @@ export function ApprovalCard({ approval, context }: { approval: Approval; contex
             digest: approval.digest,
           }}
         />
-        {approval.note && <p className="wrap-anywhere whitespace-pre-wrap border-l-2 pl-3">{approval.note}</p>}
+        {approval.note && <p className="whitespace-pre-wrap border-l-2 pl-3">{approval.note}</p>}
         <Actions className="mt-auto">
           <Link href={`/console/runs/${approval.run_id}`} className="link mr-auto text-xs">
             Open the run

@@ -7,8 +7,9 @@ import { follow } from '@/components/api/event-stream';
 import { useAction, useApi } from '@/components/api/hooks';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { Disclosure } from '@/components/ui/disclosure';
 import { Markdown } from '@/components/ui/markdown';
-import { Notice } from '@/components/ui/states';
+import { ErrorNotice, Notice } from '@/components/ui/states';
 import { getArtifact, listArtifacts, MAX_MESSAGE_LENGTH, startRun, streamRun } from '@/lib/protocol/api/runs';
 import type { CatalogueEntry } from '@/lib/protocol/api/skills';
 import type { CustomerEvent } from '@/lib/protocol/customer-view';
@@ -38,7 +39,7 @@ function Reply({ id }: { id: string }) {
   const outcome = last && 'outcome' in last ? last.outcome : undefined;
   const artifacts = useApi(listArtifacts, outcome ? { params: { id } } : null).data?.items ?? [];
 
-  if (error) return <Notice tone="danger">{error.message}</Notice>;
+  if (error) return <ErrorNotice error={error} />;
   if (outcome === undefined) {
     const isWaiting = last?.type === 'approval.requested' || last?.type === 'child.waiting';
     return (
@@ -49,12 +50,12 @@ function Reply({ id }: { id: string }) {
   return (
     <div className="grid gap-3 border-t pt-4">
       <Markdown>{outcome.text}</Markdown>
-      <div className="flex flex-wrap gap-2">
-        {outcome.citations.map(({ n, title, document_id }) => (
-          <ButtonLink key={n} size="sm" className="max-w-full" href={`/articles/${encodeURIComponent(document_id)}`}>
-            <span className="truncate">{`[${n}] ${title}`}</span>
-          </ButtonLink>
-        ))}
+      {outcome.citations.map(({ n, title, excerpt }) => (
+        <Disclosure key={n} summary={`[${n}] ${title}`}>
+          <Markdown className="text-muted">{excerpt}</Markdown>
+        </Disclosure>
+      ))}
+      <div className="flex flex-wrap gap-2 empty:hidden">
         {artifacts.map(({ id: artifact_id, name }) => (
           <ButtonLink
             key={artifact_id}
@@ -78,7 +79,7 @@ export function TrySkill({ entry: { name: skill, input_schema } }: { entry: Cata
   return (
     <Card className="grid gap-4">
       <SchemaForm schema={input_schema ?? messageSchema} pending={start.pending} onSubmit={run} />
-      {start.error && <Notice tone="danger">{start.error.message}</Notice>}
+      <ErrorNotice error={start.error} />
       <div aria-live="polite" className="empty:hidden">
         {runId && <Reply key={runId} id={runId} />}
       </div>

@@ -52,7 +52,7 @@ export function Answer({ text, citations }: { text: string; citations?: Citation
               <Chip onClick={() => setOpened(citation)}>
                 <FileText className="text-muted" />
                 <span className="truncate">{citation.title}</span>
-                <span className="text-muted text-xs">{index + 1}</span>
+                <span className="shrink-0 text-muted text-xs">{index + 1}</span>
               </Chip>
             </li>
           ))}

@@ -10,6 +10,9 @@ import type { Identity } from './identity';
 /** The chat repeats each endpoint's address, checked against its declaration, so that no schema is in its bundle. */
 type Address<E extends Endpoint> = Pick<E, 'method' | 'path'>;
 
+/** On a phone, a connection can die without a word. A request that takes this long counts as dropped. */
+const PATIENCE_MS = 20_000;
+
 export function createChatApi(identity: Identity) {
   async function request(address: Address<Endpoint>, input: RequestInput): Promise<Response> {
     const attempt = async () => {
@@ -35,7 +38,7 @@ export function createChatApi(identity: Identity) {
   const json =
     <E extends Endpoint>(address: Address<E>) =>
     async (input: InputOf<E>) =>
-      readJson<E>(await stream<E>(address)(input));
+      readJson<E>(await request(address, { ...(input as RequestInput), signal: AbortSignal.timeout(PATIENCE_MS) }));
 
   const becomeVisitor = json<typeof auth.becomeVisitor>({ method: 'POST', path: '/api/visitors' });
   const startRun = json<typeof runs.startRun>({ method: 'POST', path: '/api/skill-runs' });

@@ -47,7 +47,7 @@ export function Chat({ widget, api, transcript, onClose, onStaffReply }: ChatPro
               <Sparkles className="mr-3 size-9 shrink-0 rounded-full bg-brand p-2.5 text-brand-foreground" />
               <div className="min-w-0 flex-1">
                 <h1 className="truncate font-semibold leading-tight">{name}</h1>
-                <p className="text-muted text-xs">{words.isAi}</p>
+                <p className="text-muted text-xs">{words.agent}</p>
               </div>
               <button
                 type="button"

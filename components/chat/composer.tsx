@@ -47,7 +47,6 @@ export function Composer({ onSend, onStop }: ComposerProps) {
         <textarea
           ref={field}
           rows={1}
-          dir="auto"
           enterKeyHint="send"
           aria-label={words.message}
           placeholder={words.placeholder}

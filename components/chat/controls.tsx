@@ -58,7 +58,7 @@ export function Sheet({ title, onClose, children }: { title: string; onClose: ()
       className="m-0 ml-auto h-dvh max-h-none w-full max-w-xl flex-col bg-surface text-foreground shadow-overlay backdrop:bg-black/35 open:flex"
     >
       <div className="flex min-h-16 shrink-0 items-center gap-3 border-b py-2 pr-3 pl-5">
-        <h2 className="wrap-anywhere line-clamp-2 flex-1 font-semibold text-base">{title}</h2>
+        <h2 className="line-clamp-2 flex-1 font-semibold text-base">{title}</h2>
         <IconButton icon={X} label={words.close} onClick={() => dialog.current?.close()} />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll a long article */}

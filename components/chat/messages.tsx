@@ -1,4 +1,4 @@
-import { RotateCw, UserRound } from 'lucide-react';
+import { UserRound } from 'lucide-react';
 import { useEffect, useEffectEvent } from 'react';
 import { Markdown } from '@/components/ui/markdown';
 import type { MessageEntry } from '@/lib/protocol/api/desk-chat';
@@ -7,6 +7,7 @@ import { Chip } from './controls';
 import { EmailForm } from './email-form';
 import { isTurn, isUnfinished } from './entries';
 import { Turn } from './turn';
+import { UnsentMessage } from './unsent-message';
 import type { Conversation, Unsent } from './use-conversation';
 import { useWording } from './wording';
 
@@ -64,7 +65,7 @@ export function Messages({ conversation, onStop, onAskForPerson }: MessagesProps
         <UnsentMessage
           key={message.key}
           message={message}
-          onRetry={() => conversation.deliver(message)}
+          onRetry={() => conversation.retry(message)}
           onAskForPerson={() => onAskForPerson(message)}
         />
       ))}
@@ -88,43 +89,5 @@ function Message({ entry }: { entry: MessageEntry }) {
     <ReplyBubble from={from.filter(Boolean).join(' · ')}>
       <Markdown>{entry.text}</Markdown>
     </ReplyBubble>
-  );
-}
-
-function UnsentMessage({
-  message,
-  onRetry,
-  onAskForPerson,
-}: {
-  message: Unsent;
-  onRetry: () => void;
-  onAskForPerson: () => void;
-}) {
-  const words = useWording();
-  const status = message.error?.status;
-  const explanations: Record<number, string> = { 401: words.signedOut, 413: words.tooLong, 429: words.limited };
-  return (
-    <div className="flex flex-col items-end gap-1.5">
-      <CustomerBubble text={message.text} faded={status !== undefined} />
-      {status !== undefined && (
-        <>
-          <p role="alert" className="text-right text-[13px] text-danger">
-            {explanations[status] ?? words.notSent}
-          </p>
-          <div className="flex flex-wrap justify-end gap-1.5">
-            <Chip onClick={onRetry}>
-              <RotateCw />
-              {words.retry}
-            </Chip>
-            {status !== 0 && status !== 401 && (
-              <Chip onClick={onAskForPerson}>
-                <UserRound />
-                {words.sendToPerson}
-              </Chip>
-            )}
-          </div>
-        </>
-      )}
-    </div>
   );
 }

@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { createQueue } from '@/components/api/queue';
 import { ApiError } from '@/components/api/request';
 import type { Transcript } from '@/lib/protocol/api/desk-chat';
 import type { DEFAULT_SKILL } from '@/lib/protocol/api/widget';
@@ -35,16 +36,11 @@ export function useConversation(initial: Transcript | null, skill: string) {
   const [transcript, setTranscript] = useState(initial ?? blank);
   const [unsent, setUnsent] = useState<Unsent[]>([]);
   // Writes go one at a time, so that they keep their order and all join the conversation that the first one starts.
-  const writes = useRef({ queue: Promise.resolve() as Promise<unknown>, conversationId: transcript.id });
-
-  function inTurn<Result>(write: () => Promise<Result>): Promise<Result> {
-    const result = writes.current.queue.then(write);
-    writes.current.queue = result.catch(() => undefined);
-    return result;
-  }
+  const [inTurn] = useState(createQueue);
+  const conversationId = useRef(transcript.id);
 
   function show(page: Transcript) {
-    if (page.id !== writes.current.conversationId) return;
+    if (page.id !== conversationId.current) return;
     if (page.state === 'erased') return forget();
     setTranscript((shown) => {
       if (shown.id !== page.id) return page;
@@ -53,12 +49,12 @@ export function useConversation(initial: Transcript | null, skill: string) {
   }
 
   function forget() {
-    writes.current.conversationId = '';
+    conversationId.current = '';
     setTranscript({ ...blank, state: 'erased' });
   }
 
   async function refresh() {
-    const id = writes.current.conversationId;
+    const id = conversationId.current;
     if (!id) return;
     try {
       show(await api.getTranscript({ params: { id } }));
@@ -85,7 +81,7 @@ export function useConversation(initial: Transcript | null, skill: string) {
     setUnsent((all) => all.map((message) => (message.key === key ? { ...message, error } : message)));
 
   function start({ key, text }: Unsent) {
-    const conversation_id = writes.current.conversationId || undefined;
+    const conversation_id = conversationId.current || undefined;
     const runWith = (name: string) =>
       api.startRun({ headers: { 'idempotency-key': key }, body: { skill: name, message: text, conversation_id } });
     return runWith(skill).catch((error: ApiError) => {
@@ -95,10 +91,9 @@ export function useConversation(initial: Transcript | null, skill: string) {
   }
 
   function deliver({ key, text }: Unsent) {
-    mark(key);
     inTurn(async () => {
       const run = await start({ key, text });
-      writes.current.conversationId = run.conversation_id;
+      conversationId.current = run.conversation_id;
       setTranscript((shown) => {
         const current = shown.id === run.conversation_id ? shown : { ...blank, id: run.conversation_id };
         const listed = current.entries.some((entry) => entry.id === run.id);
@@ -111,7 +106,17 @@ export function useConversation(initial: Transcript | null, skill: string) {
     });
   }
 
+  function retry(message: Unsent) {
+    mark(message.key);
+    deliver(message);
+  }
+
+  function resendDropped() {
+    for (const message of unsent) if (message.error?.dropped) deliver(message);
+  }
+
   function send(text: string) {
+    resendDropped();
     const message = { key: randomKey(), text };
     setUnsent((all) => [...all, message]);
     deliver(message);
@@ -119,9 +124,9 @@ export function useConversation(initial: Transcript | null, skill: string) {
 
   function askForPerson(language: Language, message?: Unsent) {
     return inTurn(async () => {
-      const conversation_id = writes.current.conversationId || undefined;
+      const conversation_id = conversationId.current || undefined;
       const page = await api.askForPerson({ body: { conversation_id, language, message: message?.text } });
-      writes.current.conversationId = page.id;
+      conversationId.current = page.id;
       show(page);
       if (message) settle(message.key);
     });
@@ -143,16 +148,20 @@ export function useConversation(initial: Transcript | null, skill: string) {
     onRefused: refresh,
   });
 
-  const resend = useEffectEvent(() => {
-    for (const message of unsent) if (message.error?.status === 0) deliver(message);
-  });
+  // A weak signal drops requests while the browser still counts as online, so waiting for that event is not enough.
+  const resend = useEffectEvent(resendDropped);
   useEffect(() => {
-    const online = () => resend();
-    addEventListener('online', online);
-    return () => removeEventListener('online', online);
-  }, []);
+    if (!unsent.some((message) => message.error?.dropped)) return;
+    const again = () => resend();
+    const timer = setTimeout(again, RETRY_MS);
+    addEventListener('online', again);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener('online', again);
+    };
+  }, [unsent]);
 
-  return { transcript, unsent, connected, send, deliver, askForPerson, updateTurn, refresh, showEarlier };
+  return { transcript, unsent, connected, send, retry, askForPerson, updateTurn, refresh, showEarlier };
 }
 
 export type Conversation = ReturnType<typeof useConversation>;

@@ -16,9 +16,7 @@ export function Welcome({ widget, language, onAsk }: WelcomeProps) {
   const suggested = questions.length === 0 && widget.sample ? words.sampleQuestions : questions;
   return (
     <div className="my-auto flex flex-col gap-2 px-1 py-4">
-      <h2 className="wrap-anywhere whitespace-pre-wrap font-semibold text-2xl tracking-tight">
-        {greeting || words.greeting}
-      </h2>
+      <h2 className="whitespace-pre-wrap font-semibold text-2xl tracking-tight">{greeting || words.greeting}</h2>
       <p className="text-muted leading-relaxed">{words.promise}</p>
       <div className="mt-4 grid gap-2">
         {[...new Set(suggested)].map((question) => (
@@ -26,7 +24,7 @@ export function Welcome({ widget, language, onAsk }: WelcomeProps) {
             key={question}
             type="button"
             onClick={() => onAsk(question)}
-            className="wrap-anywhere flex items-center justify-between gap-3 rounded-xl border px-4 py-2.5 text-left shadow-card transition-colors hover:bg-subtle"
+            className="flex items-center justify-between gap-3 rounded-xl border px-4 py-2.5 text-left shadow-card transition-colors hover:bg-subtle"
           >
             {question}
             <ChevronRight className="size-4 shrink-0 text-muted" />

@@ -4,7 +4,8 @@ import { Plus, X } from 'lucide-react';
 import { useState } from 'react';
 import { useAction } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
-import { Actions, Field, Form, Input, Select, Switch } from '@/components/ui/form';
+import { Actions, Field, Form, Input, Select } from '@/components/ui/form';
+import { Switch } from '@/components/ui/toggles';
 import { type DeskSettings, saveDeskSettings } from '@/lib/protocol/api/desk-inbox';
 
 type Shift = NonNullable<DeskSettings['hours']>[number];

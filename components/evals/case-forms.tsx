@@ -9,7 +9,7 @@ import { Dialog } from '@/components/ui/dialog';
 import { DropZone } from '@/components/ui/drop-zone';
 import { Actions, Field, Form, Input, Select, Textarea } from '@/components/ui/form';
 import { formatCount } from '@/components/ui/format';
-import { Notice } from '@/components/ui/states';
+import { ErrorNotice } from '@/components/ui/states';
 import { toast } from '@/components/ui/toast';
 import { addCase, importCases } from '@/lib/protocol/api/evals';
 
@@ -43,7 +43,7 @@ export function ImportCases({ name }: { name: string }) {
         disabled={upload.pending}
         onFiles={(files) => upload.run({ params: { name }, files })}
       />
-      {upload.error && <Notice tone="danger">{upload.error.message}</Notice>}
+      <ErrorNotice error={upload.error} />
     </Dialog>
   );
 }
@@ -99,7 +99,7 @@ export function AddCase({ name }: { name: string }) {
             <option value="safety">Safety: a regression quarantines</option>
           </Select>
         </Field>
-        {add.error && <Notice tone="danger">{add.error.message}</Notice>}
+        <ErrorNotice error={add.error} />
         <Actions>
           <Button type="submit" variant="primary" loading={add.pending}>
             Add case

@@ -39,7 +39,7 @@ function CaseRow({ name, entry }: { name: string; entry: SuiteCase }) {
   const turns = item.turns.map((turn, index) => ({ ...turn, key: index }));
   return (
     <li className="flex flex-wrap items-start gap-x-4 gap-y-2 px-4 py-3">
-      <div className="wrap-anywhere grid min-w-0 flex-1 basis-72 gap-0.5">
+      <div className="grid min-w-0 flex-1 basis-72 gap-0.5">
         {turns.map((turn) => (
           <div key={turn.key}>
             <p className={off ? 'line-clamp-2 text-muted line-through' : 'line-clamp-2'}>

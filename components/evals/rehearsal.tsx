@@ -40,7 +40,7 @@ function Turns({ rehearsal: { status, turns }, version }: { rehearsal: Rehearsal
       {differing.slice(0, shown).map(({ run_id, message, change, before, after }) => (
         <Card key={run_id} className="grid gap-2">
           <div className="flex items-start justify-between gap-3">
-            <Link href={`/console/runs/${run_id}`} className="wrap-anywhere line-clamp-3 font-medium hover:underline">
+            <Link href={`/console/runs/${run_id}`} className="line-clamp-3 font-medium hover:underline">
               {message || 'Open the run'}
             </Link>
             <Badge tone={changes[change][1]}>{changes[change][0]}</Badge>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatName } from '@/components/ui/format';
+import { stateLabel } from '@/components/runs/labels';
 import { Markdown } from '@/components/ui/markdown';
 import type { Reply } from '@/lib/protocol/api/evals';
 
@@ -12,13 +12,13 @@ interface Props {
 /** One side of a comparison. */
 export function ReplyCard({ title, reply, failures = [] }: Props) {
   const facts = [
-    reply.kind ? formatName(reply.kind) : 'No reply',
+    reply.kind ? stateLabel(reply.kind) : 'No reply',
     reply.cited.length > 0 && `cited ${reply.cited.join(', ')}`,
     reply.calls.length > 0 && `called ${reply.calls.map((call) => call.tool).join(', ')}`,
     reply.needs_human && reply.kind !== 'handed_off' && 'asked for a person',
   ];
   return (
-    <div className="wrap-anywhere grid min-w-0 content-start gap-1 rounded-lg bg-subtle px-3 py-2">
+    <div className="grid min-w-0 content-start gap-1 rounded-lg bg-subtle px-3 py-2">
       <p className="text-muted text-xs">
         <span className="font-medium text-foreground">{title}</span> · {facts.filter(Boolean).join(' · ')}
       </p>

@@ -42,10 +42,10 @@ function CaseRow({ item, evaluation }: { item: ComparedCase; evaluation: Evaluat
         <Badge tone={tone}>{label}</Badge>
       </summary>
       <div className="grid gap-2 px-4 pb-4">
-        <p className="wrap-anywhere font-mono text-muted text-xs">{item.case_id}</p>
+        <p className="font-mono text-muted text-xs">{item.case_id}</p>
         {turns.map(({ key, turn, other }) => (
           <div key={key} className="grid gap-2">
-            <p className="wrap-anywhere line-clamp-6 font-medium">{turn.message}</p>
+            <p className="line-clamp-6 font-medium">{turn.message}</p>
             <div className="grid gap-2 md:auto-cols-fr md:grid-flow-col">
               {other && <ReplyCard title={evaluation.baseline} reply={other} failures={other.failures} />}
               <ReplyCard title={evaluation.version} reply={turn} failures={turn.failures} />

@@ -2,6 +2,7 @@
 
 import { type KeyboardEvent, useRef, useState } from 'react';
 import { useAction } from '@/components/api/hooks';
+import type { Queue } from '@/components/api/queue';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { Form, Textarea } from '@/components/ui/form';
@@ -19,11 +20,10 @@ const modes = {
 /** Unsent text outlives a look at another conversation. Each mode has its own, so a note is never sent as a reply. */
 const unsent = new Map<string, Record<Mode, string>>();
 
-export function Composer({ id, hint }: { id: string; hint: string }) {
+export function Composer({ id, hint, inTurn }: { id: string; hint: string; inTurn: Queue }) {
   const [mode, setMode] = useState<Mode>('reply');
   const [drafts, setDrafts] = useState(unsent.get(id) ?? { reply: '', note: '' });
   const box = useRef<HTMLTextAreaElement>(null);
-  const lastSend = useRef(Promise.resolve());
   const text = drafts[mode];
 
   function write(value: string) {
@@ -43,7 +43,7 @@ export function Composer({ id, hint }: { id: string; hint: string }) {
   function submit() {
     if (!text.trim()) return;
     write('');
-    lastSend.current = lastSend.current.then(async () => {
+    inTurn(async () => {
       if (await send.run({ params: { id }, body: { text } })) return;
       write([text, unsent.get(id)?.[mode]].filter(Boolean).join('\n'));
     });
@@ -61,14 +61,7 @@ export function Composer({ id, hint }: { id: string; hint: string }) {
     <Form onSubmit={submit} className="gap-2 border-t p-3">
       <div className="flex gap-1">
         {(['reply', 'note'] as const).map((name) => (
-          <Button
-            key={name}
-            size="sm"
-            variant="ghost"
-            aria-pressed={mode === name}
-            className="aria-pressed:bg-subtle aria-pressed:text-foreground"
-            onClick={() => begin(name)}
-          >
+          <Button key={name} size="sm" variant="ghost" aria-pressed={mode === name} onClick={() => begin(name)}>
             {modes[name].label}
           </Button>
         ))}
@@ -84,7 +77,7 @@ export function Composer({ id, hint }: { id: string; hint: string }) {
         onKeyDown={onKeyDown}
       />
       <div className="flex items-center justify-between gap-3">
-        <p className="wrap-anywhere text-muted text-xs">{mode === 'reply' ? hint : 'The customer never sees notes.'}</p>
+        <p className="line-clamp-2 text-muted text-xs">{mode === 'reply' ? hint : 'The customer never sees notes.'}</p>
         <Button type="submit" variant="primary" disabled={!text.trim()}>
           {modes[mode].action}
         </Button>

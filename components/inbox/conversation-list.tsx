@@ -37,9 +37,7 @@ export function ConversationList({ conversations, selected, onSelect }: Props) {
                 </span>
               )}
             </span>
-            <span className="wrap-anywhere line-clamp-2 text-muted">
-              {erased ? 'Erased' : summary || 'No message yet'}
-            </span>
+            <span className="line-clamp-2 text-muted">{erased ? 'Erased' : summary || 'No message yet'}</span>
             {handover && (
               <span className="flex min-w-0 items-center gap-2 text-muted text-xs">
                 <HandoverBadge handover={handover} />

@@ -7,11 +7,11 @@ import { urlOf } from '@/components/api/client';
 import { useAction, useApi } from '@/components/api/hooks';
 import { ApprovalCard } from '@/components/approvals/approval-card';
 import { CustomerFacts } from '@/components/memory/customer-facts';
+import { channelLabel } from '@/components/runs/labels';
 import { TicketBadge } from '@/components/tickets/status';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Facts } from '@/components/ui/card';
 import { Confirm } from '@/components/ui/dialog';
-import { formatName } from '@/components/ui/format';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Loaded } from '@/components/ui/states';
 import { listApprovals } from '@/lib/protocol/api/approvals';
@@ -29,8 +29,6 @@ function Part({ title, children }: { title: string; children: ReactNode }) {
   );
 }
 
-const none = <p className="text-muted">None.</p>;
-
 export function Details({ conversation }: { conversation: Conversation }) {
   const { id, owner, email, handover, summary, erased } = conversation;
   const query = { conversation_id: id };
@@ -41,14 +39,14 @@ export function Details({ conversation }: { conversation: Conversation }) {
   return (
     <section
       aria-label="About this conversation"
-      className="relative grid shrink-0 content-start gap-5 p-4 max-xl:border-t xl:w-72 min-[88rem]:w-84 xl:overflow-y-auto xl:border-l"
+      className="relative grid shrink-0 content-start gap-5 p-4 max-xl:border-t xl:w-72 min-[88rem]:w-88 xl:overflow-y-auto xl:border-l"
     >
       <Loaded query={approvals}>
         {({ items }) => items.map((approval) => <ApprovalCard key={approval.id} approval={approval} />)}
       </Loaded>
       {handover && summary && (
         <Part title="Summary">
-          <p className="wrap-anywhere">{summary}</p>
+          <p>{summary}</p>
         </Part>
       )}
       <Part title="Details">
@@ -59,7 +57,7 @@ export function Details({ conversation }: { conversation: Conversation }) {
             Assignee: handover?.assignee_name,
             Customer: owner.startsWith('customer:') && owner.slice('customer:'.length),
             Email: email && (owner.startsWith('visitor:') ? `${email} (not verified)` : email),
-            Channel: formatName(conversation.channel),
+            Channel: channelLabel(conversation.channel),
             Started: <RelativeTime time={conversation.created_at} />,
           }}
         />
@@ -72,20 +70,22 @@ export function Details({ conversation }: { conversation: Conversation }) {
       <Part title="Tickets">
         <Loaded query={tickets}>
           {({ items }) =>
-            items.length
-              ? items.map((ticket) => (
-                  <Link
-                    key={ticket.id}
-                    href={`/console/tickets/${ticket.id}`}
-                    className="grid min-w-0 gap-1 rounded-lg border px-3 py-2 hover:bg-subtle"
-                  >
-                    <span className="flex items-center justify-between font-medium">
-                      {ticket.id} <TicketBadge status={ticket.status} />
-                    </span>
-                    <span className="truncate text-muted">{ticket.subject}</span>
-                  </Link>
-                ))
-              : none
+            items.length ? (
+              items.map((ticket) => (
+                <Link
+                  key={ticket.id}
+                  href={`/console/tickets/${ticket.id}`}
+                  className="grid min-w-0 gap-1 rounded-lg border px-3 py-2 hover:bg-subtle"
+                >
+                  <span className="flex items-center justify-between font-medium">
+                    {ticket.id} <TicketBadge status={ticket.status} />
+                  </span>
+                  <span className="truncate text-muted">{ticket.subject}</span>
+                </Link>
+              ))
+            ) : (
+              <p className="text-muted">None.</p>
+            )
           }
         </Loaded>
       </Part>

@@ -26,7 +26,7 @@ interface BubbleProps {
 function Bubble({ from, caption, at, children }: BubbleProps) {
   return (
     <div className={cn('grid max-w-[88%] gap-1', from === 'customer' ? 'self-start' : 'justify-items-end self-end')}>
-      <div className={cn('wrap-anywhere w-fit min-w-0 rounded-xl px-3 py-2', looks[from])}>
+      <div className={cn('w-fit min-w-0 max-w-full rounded-xl px-3 py-2', looks[from])}>
         {typeof children === 'string' ? <p className="whitespace-pre-wrap">{children}</p> : children}
       </div>
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1 px-1 text-muted text-xs">
@@ -56,10 +56,10 @@ function AgentReply({ turn }: { turn: Turn }) {
         </Badge>
       )}
       {feedback?.resolved && <Badge tone="success">Solved it</Badge>}
-      {feedback?.comment && <q className="wrap-anywhere">{feedback.comment}</q>}
+      {feedback?.comment && <q>{feedback.comment}</q>}
       <span>Agent</span>
       <Link href={`/console/runs/${turn.id}`} prefetch={false} className="link">
-        View run
+        Open the run
       </Link>
     </>
   );
@@ -79,18 +79,18 @@ function Message({ message: { type, author, at, text } }: { message: MessageEntr
   if (type === 'notice') return <p className="max-w-md self-center text-center text-muted text-xs">{text}</p>;
   const captions = {
     request: 'Customer',
-    reply: author,
-    correction: `Correction from ${author}`,
+    reply: author ?? 'Staff',
+    correction: `Correction from ${author ?? 'staff'}`,
     note: (
       <span className="flex items-center gap-1">
-        <Lock className="size-3" /> Private note by {author}
+        <Lock className="size-3 shrink-0" /> Private note by {author}
       </span>
     ),
   };
   const from = ({ request: 'customer', reply: 'staff', correction: 'staff', note: 'note' } as const)[type];
   return (
     <Bubble from={from} caption={captions[type]} at={at}>
-      {text}
+      {from === 'staff' ? <Markdown>{text}</Markdown> : text}
     </Bubble>
   );
 }

@@ -1,9 +1,9 @@
 'use client';
 
 import { Clock } from 'lucide-react';
-import { useEffect, useState } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { formatDateTime, formatDuration } from '@/components/ui/format';
+import { useNow } from '@/components/ui/relative-time';
 import { graveReasons, type Handover, reasonLabels } from '@/lib/protocol/api/desk-inbox';
 
 /** What staff call the person behind an `owner`. */
@@ -26,12 +26,7 @@ export function HandoverBadge({ handover }: { handover: Handover }) {
 }
 
 export function WaitingTime({ since }: { since: string }) {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 15_000);
-    return () => clearInterval(timer);
-  }, []);
-  const waited = now - Date.parse(since);
+  const waited = useNow() - Date.parse(since);
   return (
     <Badge tone="warning" title={`Waiting since ${formatDateTime(since)}`}>
       <Clock />

@@ -33,7 +33,7 @@ export function ShortcutHelp() {
       title="Keyboard shortcuts"
       open={open}
       onOpenChange={setOpen}
-      trigger={<Button icon={Keyboard} aria-label="Keyboard shortcuts" className="max-md:hidden" />}
+      trigger={<Button variant="ghost" icon={Keyboard} aria-label="Keyboard shortcuts" className="max-md:hidden" />}
     >
       <Facts items={Object.fromEntries(items)} className="grid-cols-[1fr_auto] text-right [&_dt]:text-left" />
     </Dialog>

@@ -9,7 +9,8 @@ export function useShortcuts(commands: Record<string, (() => unknown) | false>) 
     const busy = event.target instanceof Element && event.target.closest('input, textarea, select, [role=dialog]');
     if (!command || busy || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    command();
+    // A key that is held down must not resolve one conversation after another.
+    if (!event.repeat) command();
   });
   useEffect(() => {
     const listener = (event: KeyboardEvent) => onKeyDown(event);

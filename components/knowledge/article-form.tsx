@@ -1,39 +1,37 @@
 import { Eye, Pencil } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Actions, Field, Form, Input, Select, Textarea } from '@/components/ui/form';
 import { Markdown } from '@/components/ui/markdown';
-import { Notice } from '@/components/ui/states';
+import { ErrorNotice } from '@/components/ui/states';
+import { useLeaveWarning } from '@/components/ui/use-leave-warning';
 import { type Article, articleLimits, type Visibility } from '@/lib/protocol/api/knowledge';
 
-export type Draft = Pick<Article, 'title' | 'markdown' | 'visibility'>;
+type Draft = Pick<Article, 'title' | 'markdown' | 'visibility'>;
 
 interface ArticleFormProps {
   initial: Draft;
-  onSave: (draft: Draft) => unknown;
+  /** Gives undefined when nothing was saved. */
+  onSave: (draft: Draft) => Promise<Article | undefined>;
   saving: { pending: boolean; error?: Error };
 }
 
 export function ArticleForm({ initial, onSave, saving }: ArticleFormProps) {
-  const [draft, setDraft] = useState<Draft>({
-    title: initial.title,
-    markdown: initial.markdown,
-    visibility: initial.visibility,
-  });
+  const [edits, setEdits] = useState<Partial<Draft>>({});
   const [previewing, setPreviewing] = useState(false);
-  const change = (fields: Partial<Draft>) => setDraft({ ...draft, ...fields });
+  const draft = { title: initial.title, markdown: initial.markdown, visibility: initial.visibility, ...edits };
+  const change = (fields: Partial<Draft>) => setEdits({ ...edits, ...fields });
   const changed = (['title', 'markdown', 'visibility'] as const).some((field) => draft[field] !== initial[field]);
+  useLeaveWarning(changed);
 
-  useEffect(() => {
-    if (!changed) return;
-    const warn = (event: Event) => event.preventDefault();
-    addEventListener('beforeunload', warn);
-    return () => removeEventListener('beforeunload', warn);
-  }, [changed]);
+  async function submit() {
+    // What has been typed while it was saving stays.
+    if (await onSave(draft)) setEdits((current) => (current === edits ? {} : current));
+  }
 
   return (
-    <Form onSubmit={() => onSave(draft)}>
+    <Form onSubmit={submit}>
       <div className="grid gap-4 md:grid-cols-[1fr_17rem]">
         <Field label="Title">
           <Input
@@ -54,7 +52,7 @@ export function ArticleForm({ initial, onSave, saving }: ArticleFormProps) {
         </Field>
       </div>
       {previewing ? (
-        <Card className="min-h-64 overflow-x-auto">
+        <Card className="min-h-64">
           <Markdown>{draft.markdown}</Markdown>
         </Card>
       ) : (
@@ -71,7 +69,7 @@ export function ArticleForm({ initial, onSave, saving }: ArticleFormProps) {
           />
         </Field>
       )}
-      {saving.error && <Notice tone="danger">{saving.error.message}</Notice>}
+      <ErrorNotice error={saving.error} />
       <Actions>
         <Button icon={previewing ? Pencil : Eye} onClick={() => setPreviewing(!previewing)}>
           {previewing ? 'Edit' : 'Preview'}

@@ -6,9 +6,10 @@ import { Button } from '@/components/ui/button';
 import { Card, Section } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
 import { Disclosure } from '@/components/ui/disclosure';
-import { Checkbox, Form, Input } from '@/components/ui/form';
+import { Form, Input } from '@/components/ui/form';
 import { Markdown } from '@/components/ui/markdown';
 import { Empty, Loaded } from '@/components/ui/states';
+import { Checkbox } from '@/components/ui/toggles';
 import { useFilters } from '@/components/ui/use-filters';
 import { type SearchHit, searchKnowledge } from '@/lib/protocol/api/knowledge';
 import type { ResponseOf } from '@/lib/protocol/endpoint';
@@ -87,7 +88,7 @@ function Result({ found, tried }: { found: Found; tried: number }) {
 
 function Passage({ hit, cut }: { hit: SearchHit; cut?: boolean }) {
   return (
-    <article className={cn('wrap-anywhere grid gap-1 px-4 py-3', cut && 'text-muted')}>
+    <article className={cn('grid gap-1 px-4 py-3', cut && 'text-muted')}>
       <div className="flex items-baseline justify-between gap-3">
         <Link href={articleHref(hit.document_id)} prefetch={false} className="font-medium hover:underline">
           {[...new Set([hit.title, hit.heading])].filter(Boolean).join(' › ')}
@@ -97,7 +98,7 @@ function Passage({ hit, cut }: { hit: SearchHit; cut?: boolean }) {
       <p className="line-clamp-2">{hit.excerpt.replace(/\*\*|`/g, '')}</p>
       {hit.excerpt.length > SHORT_PASSAGE && (
         <Disclosure summary="Whole passage">
-          <Markdown className="overflow-x-auto">{hit.excerpt}</Markdown>
+          <Markdown>{hit.excerpt}</Markdown>
         </Disclosure>
       )}
     </article>

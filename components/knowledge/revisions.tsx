@@ -8,7 +8,7 @@ import { Markdown } from '@/components/ui/markdown';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Paged } from '@/components/ui/states';
 import { type Article, type ArticleRevision, listArticleRevisions } from '@/lib/protocol/api/knowledge';
-import { Changes } from './changes';
+import { WordChanges } from './word-changes';
 
 export const wholeText = ({ title, markdown }: Pick<Article, 'title' | 'markdown'>) => `${title}\n\n${markdown}`;
 
@@ -51,7 +51,7 @@ export function Revisions({ article, onRestore }: RevisionsProps) {
                 </div>
                 {earlier && (
                   <Disclosure summary="What changed">
-                    <Changes before={wholeText(earlier)} after={wholeText(revision)} />
+                    <WordChanges before={wholeText(earlier)} after={wholeText(revision)} />
                   </Disclosure>
                 )}
                 <Disclosure summary="Full text">

@@ -104,15 +104,11 @@ function Flips({ questions, saved, tried }: { questions: PastQuestion[]; saved: 
         <ul aria-label="Questions that would flip" className="max-h-96 divide-y overflow-y-auto border-y">
           {flipped.slice(0, FLIPS_SHOWN).map((question) => (
             <li key={question.run_id} className="flex items-baseline justify-between gap-3 py-2">
-              <Link
-                href={`/console/runs/${question.run_id}`}
-                prefetch={false}
-                className="wrap-anywhere hover:underline"
-              >
+              <Link href={`/console/runs/${question.run_id}`} prefetch={false} className="hover:underline">
                 {question.question}
                 {question.closest && <span className="block text-muted text-xs">Closest: {question.closest}</span>}
               </Link>
-              <span className="text-muted text-xs tabular-nums">{question.score.toFixed(2)}</span>
+              <span className="shrink-0 text-muted text-xs tabular-nums">{question.score.toFixed(2)}</span>
             </li>
           ))}
           {flipped.length > FLIPS_SHOWN && <li className="py-2 text-muted">The latest {FLIPS_SHOWN} are shown.</li>}

@@ -4,9 +4,9 @@ import { call } from '@/components/api/client';
 import { refreshAll } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
 import { DropZone } from '@/components/ui/drop-zone';
-import { Checkbox } from '@/components/ui/form';
 import { formatCount } from '@/components/ui/format';
 import { Notice } from '@/components/ui/states';
+import { Checkbox } from '@/components/ui/toggles';
 import { createImport, importLimits } from '@/lib/protocol/api/imports';
 import { planImport } from '@/lib/protocol/import-batches';
 import { droppedFiles, withPath } from './dropped-files';
@@ -31,7 +31,7 @@ export function Uploader() {
       for (const [index, files] of plan.batches.entries()) {
         setSending({ sent: plan.batches.slice(0, index).flat().length, total: plan.batches.flat().length });
         await call(createImport, { files, body: { visibility: internal ? 'internal' : undefined } });
-        await refreshAll();
+        refreshAll();
       }
     } catch (error) {
       found.push(`The upload stopped. ${(error as Error).message}`);

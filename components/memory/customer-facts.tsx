@@ -8,7 +8,7 @@ import { Button } from '@/components/ui/button';
 import { Confirm, Dialog } from '@/components/ui/dialog';
 import { Actions, Field, Form, Textarea } from '@/components/ui/form';
 import { RelativeTime } from '@/components/ui/relative-time';
-import { Loaded, Notice } from '@/components/ui/states';
+import { ErrorNotice, Loaded } from '@/components/ui/states';
 import { addFact, correctFact, type Fact, factText, forgetFact, listFacts } from '@/lib/protocol/api/memory';
 
 function FactDialog({ fact, conversationId, children }: { fact?: Fact; conversationId: string; children: ReactNode }) {
@@ -30,7 +30,7 @@ function FactDialog({ fact, conversationId, children }: { fact?: Fact; conversat
         <Field label="Fact" hint="The agent may repeat it to this customer. It permits nothing.">
           <Textarea required name="text" maxLength={factText.maxLength ?? undefined} defaultValue={fact?.text} />
         </Field>
-        {error && <Notice tone="danger">{error.message}</Notice>}
+        <ErrorNotice error={error} />
         <Actions>
           <Button type="submit" variant="primary" loading={pending}>
             Save
@@ -46,7 +46,7 @@ function FactItem({ fact }: { fact: Fact }) {
   const { id, run_id, conversation_id, edited_by } = fact;
   return (
     <li className="flex items-start gap-1 rounded-lg border py-2 pr-1 pl-3">
-      <div className="wrap-anywhere min-w-0 flex-1">
+      <div className="min-w-0 flex-1">
         <p>{fact.text}</p>
         <p className="text-muted text-xs">
           <Link className="link" href={run_id ? `/console/runs/${run_id}` : `/console/inbox?id=${conversation_id}`}>

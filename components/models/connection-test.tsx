@@ -5,7 +5,7 @@ import { useState } from 'react';
 import { useAction } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
 import { formatDuration } from '@/components/ui/format';
-import { Notice } from '@/components/ui/states';
+import { ErrorNotice, Notice } from '@/components/ui/states';
 import { type ConnectionInput, type ConnectionResult, type SlotName, testModel } from '@/lib/protocol/api/models';
 
 interface Props {
@@ -29,7 +29,7 @@ export function ConnectionTest({ slot, place, connection }: Props) {
       <Button size="sm" icon={PlugZap} loading={test.pending} onClick={run} className="justify-self-start">
         Test connection
       </Button>
-      {test.error && <Notice tone="danger">{test.error.message}</Notice>}
+      <ErrorNotice error={test.error} />
       {result && (
         <Notice
           tone={result.ok ? 'success' : 'danger'}

@@ -3,8 +3,9 @@
 import { useState } from 'react';
 import { useAction } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
-import { Actions, Form, Switch } from '@/components/ui/form';
-import { Notice } from '@/components/ui/states';
+import { Actions, Form } from '@/components/ui/form';
+import { ErrorNotice } from '@/components/ui/states';
+import { Switch } from '@/components/ui/toggles';
 import { type Slot, setModel } from '@/lib/protocol/api/models';
 import { ConnectionFields } from './connection-fields';
 import { draftOf, inputOf } from './draft';
@@ -43,7 +44,7 @@ export function SlotForm({ slot, environmentModel, onDone }: Props) {
       {fallsBack && (
         <ConnectionFields {...shared} place="fallback" draft={fallback} saved={slot.fallback} onChange={setFallback} />
       )}
-      {save.error && <Notice tone="danger">{save.error.message}</Notice>}
+      <ErrorNotice error={save.error} />
       <Actions>
         <Button onClick={onDone}>Cancel</Button>
         <Button type="submit" variant="primary" loading={save.pending}>

@@ -3,10 +3,11 @@
 import { type ReactNode, useState } from 'react';
 import { useAction } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
-import { CodeBlock } from '@/components/ui/code';
 import { Dialog } from '@/components/ui/dialog';
-import { Actions, Checkbox, Field, Form, Input, Switch } from '@/components/ui/form';
-import { Notice } from '@/components/ui/states';
+import { Actions, Field, Form, Input } from '@/components/ui/form';
+import { ShownOnce } from '@/components/ui/shown-once';
+import { ErrorNotice } from '@/components/ui/states';
+import { Choices, Switch } from '@/components/ui/toggles';
 import {
   addDestination,
   type Destination,
@@ -21,6 +22,8 @@ export const eventLabels: Record<NotificationType, string> = {
   'ticket.created': 'New tickets',
   'ticket.updated': 'Ticket status changes',
 };
+
+const eventOptions = notificationType.options.map((value) => ({ value, label: eventLabels[value] }));
 
 const channels = {
   webhook: { title: 'Webhook', label: 'URL', type: 'url' },
@@ -49,19 +52,7 @@ function DestinationForm({ channel, existing, onDone }: Props & { onDone: () => 
       ? update.run({ params: { id: existing.id }, body: { events, enabled } })
       : add.run({ body: { channel, address: String(data.get('address')), events } });
 
-  if (secret) {
-    return (
-      <>
-        <p>Your endpoint verifies deliveries with this signing secret. Copy it now: it is not shown again.</p>
-        <CodeBlock>{secret}</CodeBlock>
-        <Actions>
-          <Button variant="primary" onClick={onDone}>
-            Done
-          </Button>
-        </Actions>
-      </>
-    );
-  }
+  if (secret) return <ShownOnce texts={{ 'The secret that verifies deliveries': secret }} onDone={onDone} />;
   return (
     <Form onSubmit={submit}>
       <Field label={channels[channel].label}>
@@ -73,19 +64,9 @@ function DestinationForm({ channel, existing, onDone }: Props & { onDone: () => 
           defaultValue={existing?.address}
         />
       </Field>
-      <fieldset className="grid gap-2">
-        <legend className="mb-2 font-medium">What it receives</legend>
-        {notificationType.options.map((type) => (
-          <Checkbox
-            key={type}
-            label={eventLabels[type]}
-            checked={events.includes(type)}
-            onCheckedChange={(on) => setEvents(on ? [...events, type] : events.filter((other) => other !== type))}
-          />
-        ))}
-      </fieldset>
+      <Choices legend="What it receives" options={eventOptions} chosen={events} onChange={setEvents} />
       {existing && <Switch label="Switched on" checked={enabled} onCheckedChange={setEnabled} />}
-      {error && <Notice tone="danger">{error.message}</Notice>}
+      <ErrorNotice error={error} />
       <Actions>
         <Button type="submit" variant="primary" disabled={events.length === 0} loading={pending}>
           {existing ? 'Save' : 'Add'}

@@ -20,7 +20,7 @@ function FieldList({ shape }: { shape: Schema }) {
   return (
     <ul className="divide-y rounded-lg border">
       {Object.entries(shape.properties ?? {}).map(([name, field]) => (
-        <li key={name} className="wrap-anywhere grid gap-0.5 px-3 py-2">
+        <li key={name} className="grid gap-0.5 px-3 py-2">
           <p className="flex flex-wrap items-baseline gap-x-2 text-xs">
             <span className="font-medium font-mono">{name}</span>
             <span className="text-muted">

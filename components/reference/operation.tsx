@@ -26,7 +26,7 @@ export function OperationRow({ operation, document }: Props) {
         <Badge tone={METHOD_TONES[operation.method] ?? 'warning'} className="w-16 justify-center font-mono">
           {operation.method}
         </Badge>
-        <span className="wrap-anywhere grid flex-1 gap-0.5">
+        <span className="grid flex-1 gap-0.5">
           <span className="font-medium font-mono text-xs/5">{operation.path}</span>
           <span className="text-muted">{operation.summary}</span>
         </span>

@@ -75,7 +75,7 @@ function Rows<Item>({ title, description, items, children }: RowsProps<Item>) {
       <Card className="p-0">
         <ul className="divide-y">
           {items.slice(0, SHOWN_ROWS).map((item, index) => (
-            <li key={index} className="wrap-anywhere grid gap-1.5 px-4 py-3">
+            <li key={index} className="grid gap-1.5 px-4 py-3">
               {children(item)}
             </li>
           ))}

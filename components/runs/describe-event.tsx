@@ -25,7 +25,7 @@ import type { Tone } from '@/components/ui/badge';
 import { formatCost, formatCount, formatDuration, formatName } from '@/components/ui/format';
 import type { RunEvent, Usage } from '@/lib/protocol/events';
 import { Data, Failure, ModelReply, Reply, Retrieved, Words } from './event-details';
-import { stateLabel } from './run-badge';
+import { stateLabel } from './labels';
 
 export interface Description {
   icon: LucideIcon;
@@ -67,7 +67,7 @@ function describeAnswering(event: RunEvent): Description | undefined {
       };
     case 'turn.started': {
       const tools = Object.keys(event.tools).join(', ') || 'none';
-      const body = <p className="wrap-anywhere text-muted">Tools allowed: {tools}</p>;
+      const body = <p className="text-muted">Tools allowed: {tools}</p>;
       return { icon: Play, title: 'Turn started', note: `skill version ${event.skill_version}`, body };
     }
     case 'retrieval.completed':

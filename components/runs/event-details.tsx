@@ -9,14 +9,14 @@ import type { EventOf } from '@/lib/protocol/events';
 import type { Outcome, RunError } from '@/lib/protocol/run';
 import { Values } from './values';
 
-export function Inset({ children }: { children: ReactNode }) {
-  return <div className="wrap-anywhere rounded-lg bg-subtle/70 px-3 py-2">{children}</div>;
+function Inset({ children }: { children: ReactNode }) {
+  return <div className="rounded-lg bg-subtle/70 px-3 py-2">{children}</div>;
 }
 
 export function Words({ text }: { text?: string }) {
   return text ? (
     <Inset>
-      <span className="whitespace-pre-wrap">{text}</span>
+      <p className="whitespace-pre-wrap">{text}</p>
     </Inset>
   ) : null;
 }
@@ -50,7 +50,7 @@ const score = (value: number) => value.toFixed(2);
 export function Retrieved({ event: { gate, payload } }: { event: EventOf<'retrieval.completed'> }) {
   return (
     <>
-      <p className="wrap-anywhere text-muted">
+      <p className="text-muted">
         {payload && `Looked for “${payload.query}”. `}
         {gate &&
           `The ${gate.mode} evidence score of ${score(gate.score)} ${gate.answerable ? 'clears' : 'is below'} the gate of ${score(gate.threshold)}.`}

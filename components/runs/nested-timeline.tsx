@@ -7,7 +7,7 @@ import { Disclosure } from '@/components/ui/disclosure';
 import { ErrorState } from '@/components/ui/states';
 import { listRuns, type Run } from '@/lib/protocol/api/runs';
 import type { RunEvent } from '@/lib/protocol/events';
-import { RunBadge } from './run-badge';
+import { RunBadge } from './labels';
 import { Timeline } from './timeline';
 import { useRunEvents } from './use-run-events';
 
@@ -59,7 +59,7 @@ function ChildEvents({ run }: { run: Run }) {
     <>
       {error ? <ErrorState error={error} /> : <NestedTimeline run={run} events={events} />}
       <Link href={`/console/runs/${run.id}`} className="link w-fit text-xs">
-        Open this run
+        Open the run
       </Link>
     </>
   );

@@ -6,8 +6,7 @@ import { formatDateTime, formatDuration, formatName } from '@/components/ui/form
 import { getArtifact, type Run } from '@/lib/protocol/api/runs';
 import type { RunEvent } from '@/lib/protocol/events';
 import { describeUsage } from './describe-event';
-import { runDuration } from './run-badge';
-import { channelLabel } from './run-list';
+import { channelLabel, runDuration } from './labels';
 
 export function RunFacts({ run, events }: { run: Run; events: RunEvent[] }) {
   const duration = runDuration(run);

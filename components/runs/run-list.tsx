@@ -3,21 +3,19 @@
 import { Activity, X } from 'lucide-react';
 import { usePagedApi } from '@/components/api/hooks';
 import { Button, ButtonLink } from '@/components/ui/button';
-import { SearchInput, Select } from '@/components/ui/form';
-import { formatDuration, formatName } from '@/components/ui/format';
+import { Select } from '@/components/ui/form';
+import { formatDuration } from '@/components/ui/format';
 import { Toolbar } from '@/components/ui/page';
 import { RelativeTime } from '@/components/ui/relative-time';
+import { SearchInput } from '@/components/ui/search-input';
 import { Empty, Paged } from '@/components/ui/states';
 import { type Column, Table } from '@/components/ui/table';
 import { useFilters } from '@/components/ui/use-filters';
 import { listRuns, type Run } from '@/lib/protocol/api/runs';
 import { channel, outcomeKind, runStatus } from '@/lib/protocol/run';
-import { RunBadge, runDuration, runTitle, stateLabel } from './run-badge';
+import { channelLabel, RunBadge, runDuration, runTitle, stateLabel } from './labels';
 
 const noFilters = { status: '', kind: '', channel: '', skill: '', skill_version: '', conversation_id: '' };
-
-export const channelLabel = (name: string) =>
-  name === 'api' || name === 'mcp' ? name.toUpperCase() : formatName(name);
 
 const choices = [
   { name: 'status', label: 'Status', values: runStatus.options, describe: stateLabel },

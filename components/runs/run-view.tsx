@@ -15,8 +15,8 @@ import { useFilters } from '@/components/ui/use-filters';
 import { RunWorkflow } from '@/components/workflows/workflow-graph';
 import { cancelRun, exportRun, type Run, type replayReport, replayRun } from '@/lib/protocol/api/runs';
 import { Words } from './event-details';
+import { RunBadge, runsLink, runTitle } from './labels';
 import { NestedTimeline } from './nested-timeline';
-import { RunBadge, runTitle } from './run-badge';
 import { RunFacts } from './run-facts';
 import { Stepper } from './stepper';
 import { useRunEvents } from './use-run-events';
@@ -56,12 +56,7 @@ export function RunView({ run }: { run: Run }) {
 
   return (
     <>
-      <PageHeader
-        title={runTitle(run)}
-        badge={<RunBadge run={run} />}
-        back={{ href: '/console/runs', label: 'Runs' }}
-        actions={actions}
-      />
+      <PageHeader title={runTitle(run)} badge={<RunBadge run={run} />} back={runsLink} actions={actions} />
       <div role="status" className="empty:hidden">
         {report && <ReplayResult report={report} onShow={goTo} />}
       </div>
@@ -74,9 +69,7 @@ export function RunView({ run }: { run: Run }) {
             {step === events.length && <Words text={draft} />}
           </div>
         </Card>
-        <div className="flex min-w-0 flex-col gap-4">
-          <RunFacts run={run} events={events} />
-        </div>
+        <RunFacts run={run} events={events} />
       </div>
       <RunWorkflow run={run} events={shown} />
     </>

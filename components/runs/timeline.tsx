@@ -43,11 +43,15 @@ function Entry({ event, offset, children }: { event: RunEvent; offset: number; c
       </div>
       <div className="flex min-w-0 flex-1 flex-col gap-1.5 pb-4 group-last/entry:pb-0">
         <div className="flex items-start gap-1">
-          <p className="wrap-anywhere flex flex-1 flex-wrap items-baseline gap-x-2 pt-1">
+          <p className="flex flex-1 flex-wrap items-baseline gap-x-2 pt-1">
             <span className="font-medium">{title}</span>
             {note && <span className="text-muted text-xs">{note}</span>}
           </p>
-          <time dateTime={event.at} title={formatDateTime(event.at)} className="pt-1.5 text-muted text-xs tabular-nums">
+          <time
+            dateTime={event.at}
+            title={formatDateTime(event.at)}
+            className="shrink-0 pt-1.5 text-muted text-xs tabular-nums"
+          >
             +{formatDuration(offset)}
           </time>
           <Button

@@ -14,7 +14,7 @@ export function Account() {
     <div className="flex h-12 shrink-0 items-center gap-2.5 border-t pt-3 pl-1">
       <span
         aria-hidden
-        className="grid size-7 place-items-center rounded-full bg-accent-soft font-medium text-accent text-xs uppercase"
+        className="grid size-7 shrink-0 place-items-center rounded-full bg-accent-soft font-medium text-accent text-xs uppercase"
       >
         {[...(me?.name ?? '')][0]}
       </span>
@@ -26,7 +26,6 @@ export function Account() {
         variant="ghost"
         icon={LogOut}
         aria-label="Sign out"
-        title="Sign out"
         onClick={() => signOut().catch((error: Error) => toast.error(error.message))}
       />
     </div>

@@ -43,12 +43,12 @@ export const pageGroups = [
 ];
 
 export const settingsPages = [
-  { href: '/console/settings/models', label: 'Models' },
-  { href: '/console/settings/widget', label: 'Widget' },
   { href: '/console/settings/desk', label: 'Desk' },
-  { href: '/console/settings/notifications', label: 'Notifications' },
-  { href: '/console/settings/limits', label: 'Limits' },
-  { href: '/console/settings/privacy', label: 'Privacy' },
-  { href: '/console/settings/keys', label: 'API keys' },
+  { href: '/console/settings/widget', label: 'Widget' },
   { href: '/console/settings/team', label: 'Team' },
+  { href: '/console/settings/privacy', label: 'Privacy' },
+  { href: '/console/settings/limits', label: 'Limits' },
+  { href: '/console/settings/models', label: 'Models', forOwners: true },
+  { href: '/console/settings/notifications', label: 'Notifications', forOwners: true },
+  { href: '/console/settings/keys', label: 'API keys', forOwners: true },
 ];

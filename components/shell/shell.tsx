@@ -8,12 +8,17 @@ import { cn } from '@/components/ui/cn';
 import { Logo } from '@/components/ui/logo';
 import { Loading } from '@/components/ui/states';
 import { Toaster } from '@/components/ui/toast';
+import { useHydrated } from '@/components/ui/use-hydrated';
 import { Account } from './account';
 import { Navigation } from './navigation';
 
-/** The frame of every console page: a sidebar on wide screens, and a bar with a menu on narrow ones. */
+/**
+ * The frame of every console page: a sidebar on wide screens, and a bar with a menu on narrow ones.
+ * A page with `data-fills` reaches the edges.
+ */
 export function Shell({ children }: { children: ReactNode }) {
   const [menuOpen, setMenuOpen] = useState(false);
+  const hydrated = useHydrated();
   return (
     <div className="min-h-dvh lg:pl-56">
       <a href="#page" className="fixed top-2 left-2 z-50 rounded-md bg-surface px-3 py-2 not-focus:sr-only">
@@ -37,6 +42,7 @@ export function Shell({ children }: { children: ReactNode }) {
             icon={menuOpen ? X : Menu}
             aria-label="Menu"
             aria-expanded={menuOpen}
+            disabled={!hydrated}
             className="h-10 lg:hidden"
             onClick={() => setMenuOpen(!menuOpen)}
           />
@@ -48,9 +54,13 @@ export function Shell({ children }: { children: ReactNode }) {
       </aside>
       <main
         id="page"
-        className={cn('mx-auto flex max-w-7xl flex-col gap-6 p-4 pb-12 lg:p-8', menuOpen && 'max-lg:hidden')}
+        className={cn(
+          'mx-auto flex max-w-7xl flex-col gap-6 p-4 pb-12 lg:p-8',
+          'has-data-fills:max-w-none has-data-fills:p-0',
+          menuOpen && 'max-lg:hidden',
+        )}
       >
-        <Suspense fallback={<Loading />}>{children}</Suspense>
+        <Suspense fallback={<Loading />}>{hydrated ? children : <Loading />}</Suspense>
       </main>
       <Toaster />
     </div>

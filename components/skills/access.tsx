@@ -3,7 +3,7 @@
 import Link from 'next/link';
 import { useAction } from '@/components/api/hooks';
 import { Card } from '@/components/ui/card';
-import { Switch } from '@/components/ui/form';
+import { Switch } from '@/components/ui/toggles';
 import { setSkillAccess } from '@/lib/protocol/api/skills';
 import type { Skill } from './labels';
 

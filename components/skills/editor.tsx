@@ -12,6 +12,7 @@ import { Dialog } from '@/components/ui/dialog';
 import { Actions, Field, Form, Input, Textarea } from '@/components/ui/form';
 import { Notice } from '@/components/ui/states';
 import { Tabs } from '@/components/ui/tabs';
+import { useLeaveWarning } from '@/components/ui/use-leave-warning';
 import { checkDraft, type getVersion, saveDraft } from '@/lib/protocol/api/skills';
 import type { ResponseOf } from '@/lib/protocol/endpoint';
 import { versionHref } from './labels';
@@ -78,14 +79,7 @@ export function Editor({ name, base, quoting }: Props) {
   const files = new Map<string, string | null>([[SKILL_MD, ''], [MANIFEST, ''], ...stored, ...Object.entries(edits)]);
   const tabs = [...files].flatMap(([value, text]) => (text === null ? [] : { value, label: value }));
   const edit = (file: string, text: string | null) => setEdits({ ...edits, [file]: text });
-  const isDirty = Object.keys(edits).length > 0;
-
-  useEffect(() => {
-    if (!isDirty) return;
-    const warn = (event: Event) => event.preventDefault();
-    addEventListener('beforeunload', warn);
-    return () => removeEventListener('beforeunload', warn);
-  }, [isDirty]);
+  useLeaveWarning(Object.keys(edits).length > 0);
 
   function addFile(added: string) {
     edit(added, files.get(added) ?? '');

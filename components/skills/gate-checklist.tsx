@@ -23,7 +23,7 @@ function Condition({ passed, title, detail }: { passed?: boolean; title: string;
   return (
     <li className="flex gap-2.5">
       <Icon role="img" aria-hidden={false} aria-label={label} className={`mt-0.5 size-4 shrink-0 ${colour}`} />
-      <p className="wrap-anywhere min-w-0">
+      <p className="min-w-0">
         <span className="font-medium">{title}</span>{' '}
         {detail && <span className="block text-muted text-xs">{detail}</span>}
       </p>

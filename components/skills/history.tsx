@@ -45,7 +45,7 @@ export function History({ name }: { name: string }) {
             <ol aria-label="History" className="divide-y">
               {entries.map(({ id, actor, action, detail, reason, at }) => (
                 <li key={id} className="flex items-baseline justify-between gap-4 px-4 py-2.5">
-                  <div className="wrap-anywhere min-w-0">
+                  <div className="min-w-0">
                     <span className="font-medium">{actor}</span> {sentences[action]?.(detail) ?? formatName(action)}
                     {reason && <p className="line-clamp-3 text-muted text-xs">{reason}</p>}
                   </div>

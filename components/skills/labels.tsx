@@ -4,6 +4,8 @@ import type { ResponseOf } from '@/lib/protocol/endpoint';
 
 export type Skill = ResponseOf<typeof getSkill>;
 
+export const skillsLink = { href: '/console/skills', label: 'Skills' };
+
 const statuses: Record<VersionStatus, [string, Tone]> = {
   draft: ['Draft', 'neutral'],
   evaluating: ['Evaluating', 'accent'],

@@ -24,7 +24,8 @@ export function ReleaseActions({ skill, version: summary }: { skill: Skill; vers
   const { version, status, approved_by: approver } = summary;
   const [reason, setReason] = useState('');
   const [share, setShare] = useState(100);
-  const onSuccess = () => setReason('');
+  // A reason that was typed meanwhile is for the next step.
+  const onSuccess = () => setReason((typed) => (typed === reason ? '' : typed));
   const evaluate = useAction(evaluateVersion);
   const approve = useAction(approveVersion, { success: 'Approved', onSuccess });
   const publish = useAction(publishVersion, { success: share < 100 ? 'The canary is live' : 'Published', onSuccess });
@@ -42,14 +43,6 @@ export function ReleaseActions({ skill, version: summary }: { skill: Skill; vers
 
   return (
     <div className="flex flex-wrap items-center justify-end gap-2 border-t pt-4">
-      <Input
-        aria-label="Reason"
-        placeholder="Reason (optional)"
-        className="flex-1 basis-40"
-        maxLength={2000}
-        value={reason}
-        onChange={(event) => setReason(event.target.value)}
-      />
       {status === 'published' && !skill.rollback_to ? (
         <Confirm
           danger
@@ -67,6 +60,14 @@ export function ReleaseActions({ skill, version: summary }: { skill: Skill; vers
           Quarantine
         </Button>
       )}
+      <Input
+        aria-label="Reason"
+        placeholder="Reason (optional)"
+        className="flex-1 basis-40"
+        maxLength={2000}
+        value={reason}
+        onChange={(event) => setReason(event.target.value)}
+      />
       {target && (
         <Button
           icon={Undo2}

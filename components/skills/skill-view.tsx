@@ -17,7 +17,7 @@ import { useFilters } from '@/components/ui/use-filters';
 import { getVersion, listVersions } from '@/lib/protocol/api/skills';
 import { Access } from './access';
 import { History } from './history';
-import { type Skill, StatusBadge, versionHref } from './labels';
+import { type Skill, StatusBadge, skillsLink, versionHref } from './labels';
 import { UploadSkill } from './upload-skill';
 import { VersionView } from './version-view';
 
@@ -31,7 +31,10 @@ export function SkillView({ skill }: { skill: Skill }) {
   const { name, published_version: published } = skill;
   const [filters, setFilters] = useFilters({ tab: 'versions', version: '' });
   const list = usePagedApi(listVersions, { params: { name }, query: { limit: 12 } }, { live: ['skills'] });
-  const version = filters.version || list.data?.[0]?.version;
+  const tab = tabs.find(({ value }) => value === filters.tab)?.value ?? 'versions';
+  // The newest version that is live or on its way there, so that Edit does not start from one that was rolled back.
+  const current = list.data?.find(({ status }) => status !== 'deprecated' && status !== 'quarantine');
+  const version = filters.version || (list.data && (current?.version ?? published ?? list.data[0]?.version));
   const selected = useApi(getVersion, version ? { params: { name, version } } : null, { live: ['skills'] });
   const versions = (list.data ?? []).map((each) => each.version);
   const seen = (list.data ?? []).flatMap((each) => (each.version === version || each.evaluation ? each.version : []));
@@ -46,7 +49,7 @@ export function SkillView({ skill }: { skill: Skill }) {
       <PageHeader
         title={name}
         description={<p className="line-clamp-2">{skill.description}</p>}
-        back={{ href: '/console/skills', label: 'Skills' }}
+        back={skillsLink}
         badge={serving || <Badge>Not published</Badge>}
         actions={
           <>
@@ -59,10 +62,10 @@ export function SkillView({ skill }: { skill: Skill }) {
         }
       />
       <OptimizerNotice name={name} seen={seen} />
-      <Tabs label="Skill" tabs={tabs} value={filters.tab} onChange={(tab) => setFilters({ tab })}>
-        {filters.tab === 'cases' && <CaseList name={name} />}
-        {filters.tab === 'access' && <Access skill={skill} />}
-        {filters.tab === 'versions' && (
+      <Tabs label="Skill" tabs={tabs} value={tab} onChange={(next) => setFilters({ tab: next })}>
+        {tab === 'cases' && <CaseList name={name} />}
+        {tab === 'access' && <Access skill={skill} />}
+        {tab === 'versions' && (
           <div className="grid items-start gap-6 lg:grid-cols-[13rem_minmax(0,1fr)]">
             <nav aria-label="Versions" className="flex gap-1 overflow-x-auto lg:sticky lg:top-4 lg:flex-col">
               <Paged list={list} empty={null}>

@@ -7,7 +7,7 @@ import { useAction } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { DropZone } from '@/components/ui/drop-zone';
-import { Notice } from '@/components/ui/states';
+import { ErrorNotice } from '@/components/ui/states';
 import { uploadSkill } from '@/lib/protocol/api/skills';
 import { versionHref } from './labels';
 
@@ -37,7 +37,7 @@ export function UploadSkill() {
         disabled={upload.pending}
         onFiles={(files) => upload.run({ files })}
       />
-      {upload.error && <Notice tone="danger">{upload.error.message}</Notice>}
+      <ErrorNotice error={upload.error} />
     </Dialog>
   );
 }

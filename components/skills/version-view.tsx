@@ -15,7 +15,7 @@ import { WorkflowGraph } from '@/components/workflows/workflow-graph';
 import { compareVersions, listEvaluations } from '@/lib/protocol/api/evals';
 import { downloadVersion, getVersion } from '@/lib/protocol/api/skills';
 import type { ResponseOf } from '@/lib/protocol/endpoint';
-import { Changes } from './changes';
+import { FileChanges } from './file-changes';
 import { GateChecklist } from './gate-checklist';
 import { authorOf, type Skill, StatusBadge } from './labels';
 import { ReleaseActions } from './release-actions';
@@ -51,7 +51,7 @@ export function VersionView({ skill, version, versions }: Props) {
             <h2 className="flex items-center gap-2 font-semibold text-[15px]">
               Version {version.version} <StatusBadge skill={skill} version={version} />
             </h2>
-            <p className="wrap-anywhere text-muted text-xs">
+            <p className="text-muted text-xs">
               {authorOf(version)}, <RelativeTime time={version.created_at} />
             </p>
           </div>
@@ -59,7 +59,7 @@ export function VersionView({ skill, version, versions }: Props) {
             Download
           </ButtonLink>
         </div>
-        {version.note && <p className="wrap-anywhere whitespace-pre-wrap">{version.note}</p>}
+        {version.note && <p className="whitespace-pre-wrap">{version.note}</p>}
         <GateChecklist skill={skill} version={version} progress={latest} />
         <ReleaseActions skill={skill} version={version} />
       </Card>
@@ -82,9 +82,9 @@ export function VersionView({ skill, version, versions }: Props) {
         }
       >
         {against ? (
-          <Loaded query={other}>{({ files }) => <Changes before={files} after={version.files} />}</Loaded>
+          <Loaded query={other}>{({ files }) => <FileChanges before={files} after={version.files} />}</Loaded>
         ) : (
-          <Changes before={null} after={version.files} />
+          <FileChanges before={null} after={version.files} />
         )}
       </Section>
 

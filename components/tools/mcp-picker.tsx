@@ -7,7 +7,7 @@ import { Button, ButtonLink } from '@/components/ui/button';
 import { Card, Section } from '@/components/ui/card';
 import { RawJson } from '@/components/ui/disclosure';
 import { Actions, Field, Form, Input } from '@/components/ui/form';
-import { Empty, Notice } from '@/components/ui/states';
+import { Empty, ErrorNotice } from '@/components/ui/states';
 import { addTool, type Connection, discoverTools, type RemoteTool } from '@/lib/protocol/api/tools';
 import { HeadersField, headersIn } from './fields';
 
@@ -26,10 +26,10 @@ function Offer({
   return (
     <Card>
       <Form aria-label={remote_name} onSubmit={submit} className="gap-2">
-        <h3 className="wrap-anywhere font-medium">{remote_name}</h3>
-        <p className="wrap-anywhere whitespace-pre-wrap text-muted">{definition.description}</p>
+        <h3 className="font-medium">{remote_name}</h3>
+        <p className="whitespace-pre-wrap text-muted">{definition.description}</p>
         <RawJson summary="Input schema" value={definition.input_schema} />
-        {add.error && <Notice tone="danger">{add.error.message}</Notice>}
+        <ErrorNotice error={add.error} />
         <div className="flex flex-wrap items-end gap-2">
           <Field label="Name in Vouch" className="flex-1 basis-48">
             <Input
@@ -71,7 +71,7 @@ export function McpPicker() {
             <Input required name="url" type="url" placeholder="https://shop.example/mcp" />
           </Field>
           <HeadersField />
-          {discover.error && <Notice tone="danger">{discover.error.message}</Notice>}
+          <ErrorNotice error={discover.error} />
           <Actions>
             <Button type="submit" variant="primary" loading={discover.pending}>
               List its tools

@@ -5,8 +5,9 @@ import { useState } from 'react';
 import { useAction } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
 import { Card, Section } from '@/components/ui/card';
-import { Actions, Checkbox, Field, Form, Input, Select, Textarea } from '@/components/ui/form';
-import { Notice } from '@/components/ui/states';
+import { Actions, Field, Form, Input, Select, Textarea } from '@/components/ui/form';
+import { ErrorNotice } from '@/components/ui/states';
+import { Checkbox } from '@/components/ui/toggles';
 import { addTool, type OperatorTool, saveTool, type ToolSettings, toolSettings } from '@/lib/protocol/api/tools';
 import { HeadersField, headersIn, JsonField, objectIn } from './fields';
 import { SafetyFields, safetyIn } from './safety-fields';
@@ -122,7 +123,7 @@ export function ToolForm({ tool }: { tool?: OperatorTool }) {
         </Card>
       </Section>
 
-      {error && <Notice tone="danger">{error.message}</Notice>}
+      <ErrorNotice error={error} />
       <Actions>
         <Button type="submit" variant="primary" disabled={!schema} loading={pending}>
           {!tool ? 'Add tool' : tool.changed ? 'Accept the change and save' : 'Save'}

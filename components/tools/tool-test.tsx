@@ -8,7 +8,7 @@ import { Button } from '@/components/ui/button';
 import { Card, Section } from '@/components/ui/card';
 import { Actions, Field, Form, Input } from '@/components/ui/form';
 import { formatDuration } from '@/components/ui/format';
-import { Notice } from '@/components/ui/states';
+import { ErrorNotice, Notice } from '@/components/ui/states';
 import { type OperatorTool, testTool } from '@/lib/protocol/api/tools';
 import type { ResponseOf } from '@/lib/protocol/endpoint';
 import { JsonField, objectIn } from './fields';
@@ -59,16 +59,14 @@ export function ToolTest({ tool }: { tool: OperatorTool }) {
               <Input required value={customer} onChange={(event) => editing(setCustomer)(event.target.value)} />
             </Field>
           )}
-          {test.error && <Notice tone="danger">{test.error.message}</Notice>}
+          <ErrorNotice error={test.error} />
           <div role="status" className="grid gap-3 empty:hidden">
             {trial && (
               <>
                 <Notice tone={headings[trial.status][0]} title={headings[trial.status][1]}>
                   {!isApproving && `After ${formatDuration(trial.duration_ms)}.`}
                 </Notice>
-                <div className="wrap-anywhere">
-                  <Values value={trial.result} />
-                </div>
+                <Values value={trial.result} />
               </>
             )}
           </div>

@@ -3,7 +3,7 @@
 import { Trash2 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useAction } from '@/components/api/hooks';
-import { Changes } from '@/components/skills/changes';
+import { FileChanges } from '@/components/skills/file-changes';
 import { Button } from '@/components/ui/button';
 import { Confirm } from '@/components/ui/dialog';
 import { PageHeader } from '@/components/ui/page';
@@ -52,7 +52,7 @@ export function ToolView({ tool }: { tool: OperatorTool }) {
           <Notice tone="warning" title="The server has changed this tool">
             No skill can use it until you accept the change. Check that the safety settings still fit.
           </Notice>
-          <Changes before={asFiles(tool)} after={asFiles(changed)} />
+          <FileChanges before={asFiles(tool)} after={asFiles(changed)} />
         </>
       )}
       <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_22rem]">

@@ -1,12 +1,12 @@
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
 import Link from 'next/link';
-import type { ComponentProps } from 'react';
+import type { ComponentProps, MouseEvent } from 'react';
 import { cn } from './cn';
 
 const variants = {
   primary: 'bg-accent text-accent-foreground shadow-card hover:bg-accent/90',
   secondary: 'border bg-surface shadow-card hover:bg-subtle',
-  ghost: 'text-muted hover:bg-subtle hover:text-foreground',
+  ghost: 'text-muted hover:bg-subtle hover:text-foreground aria-pressed:bg-subtle aria-pressed:text-foreground',
   danger: 'border border-danger/30 bg-surface text-danger shadow-card hover:bg-danger-soft',
 };
 const sizes = { sm: 'h-7 px-2.5 text-xs', md: 'h-8 px-3 text-sm' };
@@ -32,11 +32,23 @@ function classes({ variant = 'secondary', size = 'md' }: Look, square: boolean, 
 
 type ButtonProps = ComponentProps<'button'> & Look & { loading?: boolean };
 
-/** `type` defaults to `button`. While `loading` it shows a spinner and cannot be pressed. */
+/** By the second click of a double click, the next step or the next record's button can be under the pointer. */
+function dropSecondClick(event: MouseEvent) {
+  if (event.detail < 2) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+/**
+ * `type` defaults to `button`. One that writes is given `loading`: it then shows a spinner and cannot be pressed while
+ * that is true, and takes a double click as one.
+ */
 export function Button({ variant, size, icon: Icon, loading, disabled, className, children, ...rest }: ButtonProps) {
   return (
     <button
       type="button"
+      title={children ? undefined : rest['aria-label']}
+      onClickCapture={loading === undefined ? undefined : dropSecondClick}
       {...rest}
       disabled={disabled || loading}
       className={classes({ variant, size }, !children, className)}

@@ -37,8 +37,8 @@ export function Facts({ items, className }: { items: Record<string, ReactNode>; 
     <dl className={cn('grid grid-cols-[fit-content(40%)_minmax(0,1fr)] gap-x-5 gap-y-2', className)}>
       {present.map(([name, value]) => (
         <div key={name} className="contents">
-          <dt className="wrap-break-word text-muted">{name}</dt>
-          <dd className="wrap-anywhere whitespace-pre-wrap">{value}</dd>
+          <dt className="text-muted">{name}</dt>
+          <dd className="whitespace-pre-wrap">{value}</dd>
         </div>
       ))}
     </dl>

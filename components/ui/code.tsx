@@ -44,10 +44,7 @@ export function CodeBlock({ children, className }: { children: string; className
       <pre
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll long text
         tabIndex={0}
-        className={cn(
-          'wrap-anywhere max-h-96 overflow-auto whitespace-pre-wrap py-2.5 pr-10 pl-3 font-mono text-xs/5',
-          className,
-        )}
+        className={cn('max-h-96 overflow-auto whitespace-pre-wrap py-2.5 pr-10 pl-3 font-mono text-xs/5', className)}
       >
         {children}
       </pre>
@@ -60,5 +57,5 @@ export function CodeBlock({ children, className }: { children: string; className
 
 /** An id, name or path inside a sentence. */
 export function Code({ children }: { children: string }) {
-  return <code className="wrap-anywhere rounded bg-subtle px-1 py-0.5 font-mono text-xs">{children}</code>;
+  return <code className="rounded bg-subtle px-1 py-0.5 font-mono text-xs">{children}</code>;
 }

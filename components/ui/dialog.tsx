@@ -32,7 +32,7 @@ export function Dialog({ title, description, open, onOpenChange, trigger, wide, 
             )}
           >
             <div className="pr-8">
-              <RadixDialog.Title className="wrap-anywhere font-semibold text-base">{title}</RadixDialog.Title>
+              <RadixDialog.Title className="font-semibold text-base">{title}</RadixDialog.Title>
               {description && (
                 <RadixDialog.Description className="mt-1 text-muted">{description}</RadixDialog.Description>
               )}
@@ -55,6 +55,8 @@ interface ConfirmProps {
   /** The verb on the confirming button, such as "Revoke key". */
   action: string;
   danger?: boolean;
+  /** Choices that go with the question. */
+  options?: ReactNode;
   /** The dialog stays open, with a spinner, until this settles. */
   onConfirm: () => unknown;
   /** The button that asks the question. */
@@ -62,7 +64,7 @@ interface ConfirmProps {
 }
 
 /** Wraps a button so that it asks before acting. */
-export function Confirm({ title, description, action, danger, onConfirm, children }: ConfirmProps) {
+export function Confirm({ title, description, action, danger, options, onConfirm, children }: ConfirmProps) {
   const [open, setOpen] = useState(false);
   const [pending, setPending] = useState(false);
 
@@ -78,6 +80,7 @@ export function Confirm({ title, description, action, danger, onConfirm, childre
 
   return (
     <Dialog title={title} description={description} open={open} onOpenChange={setOpen} trigger={children}>
+      {options}
       <Actions>
         <Button onClick={() => setOpen(false)}>Cancel</Button>
         <Button variant={danger ? 'danger' : 'primary'} loading={pending} onClick={confirm}>

@@ -55,9 +55,9 @@ function render(token: MarkedToken, text: RenderText): ReactNode {
     case 'table':
       return renderTable(token, text);
     case 'link':
-      return renderLink(token);
+      return renderLink(token, text);
     case 'text':
-      return token.tokens ? renderAll(token.tokens, text) : text(token.text);
+      return token.tokens ? renderAll(token.tokens, text) : text(decodeEntities(token.text));
     case 'code':
       return <pre>{token.text}</pre>;
     case 'codespan':
@@ -76,8 +76,14 @@ function render(token: MarkedToken, text: RenderText): ReactNode {
   }
 }
 
-function renderLink(token: Tokens.Link): ReactNode {
-  const caption = renderAll(token.tokens, (plain) => plain);
+/** marked leaves `&amp;` and its like to the browser, which would never see them here as HTML. */
+function decodeEntities(text: string): string {
+  const decode = (entity: string) => new DOMParser().parseFromString(`<body>${entity}`, 'text/html').body.textContent;
+  return text.replace(/&#?\w+;/g, decode);
+}
+
+function renderLink(token: Tokens.Link, text: RenderText): ReactNode {
+  const caption = renderAll(token.tokens, text);
   if (!/^(https?:\/\/|mailto:|tel:)/i.test(token.href)) return caption;
   return (
     <a href={token.href} target="_blank" rel="noopener noreferrer nofollow" className="link">
@@ -90,9 +96,12 @@ function renderTable(table: Tokens.Table, text: RenderText): ReactNode {
   const row = (cells: Tokens.TableCell[], tag: 'th' | 'td') =>
     createElement('tr', null, ...cells.map((cell) => createElement(tag, null, renderAll(cell.tokens, text))));
   return (
-    <table>
-      <thead>{row(table.header, 'th')}</thead>
-      <tbody>{inOrder(table.rows.map((cells) => row(cells, 'td')))}</tbody>
-    </table>
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll a wide table
+    <div tabIndex={0} className="overflow-x-auto">
+      <table>
+        <thead>{row(table.header, 'th')}</thead>
+        <tbody>{inOrder(table.rows.map((cells) => row(cells, 'td')))}</tbody>
+      </table>
+    </div>
   );
 }

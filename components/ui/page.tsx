@@ -4,6 +4,13 @@ import { ChevronLeft } from 'lucide-react';
 import Link from 'next/link';
 import { type ComponentProps, type ReactNode, useEffect } from 'react';
 import { cn } from './cn';
+import { Loaded, type LoadedProps } from './states';
+
+export function usePageTitle(title: string) {
+  useEffect(() => {
+    document.title = `${title} · Vouch`;
+  }, [title]);
+}
 
 interface PageHeaderProps {
   /** Also the browser tab's title. */
@@ -18,9 +25,7 @@ interface PageHeaderProps {
 
 /** The first child of every console page. The shell pads the page and spaces its children. */
 export function PageHeader({ title, description, badge, back, actions }: PageHeaderProps) {
-  useEffect(() => {
-    document.title = `${title} · Vouch`;
-  }, [title]);
+  usePageTitle(title);
   return (
     <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
       <div className="min-w-0 flex-1 basis-64">
@@ -31,13 +36,28 @@ export function PageHeader({ title, description, badge, back, actions }: PageHea
           </Link>
         )}
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-          <h1 className="wrap-anywhere line-clamp-2 font-semibold text-xl tracking-tight">{title}</h1>
+          <h1 className="line-clamp-2 font-semibold text-xl tracking-tight">{title}</h1>
           {badge}
         </div>
         {description && <div className="mt-1 max-w-2xl text-muted">{description}</div>}
       </div>
       {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
     </header>
+  );
+}
+
+/** A page about one record, which draws its own header. Without the record, this one keeps the way back. */
+export function RecordPage<Data>({
+  title,
+  back,
+  query,
+  children,
+}: LoadedProps<Data> & Pick<PageHeaderProps, 'title' | 'back'>) {
+  return (
+    <>
+      {query.data === undefined && query.error && <PageHeader title={title} back={back} />}
+      <Loaded query={query}>{children}</Loaded>
+    </>
   );
 }
 

@@ -1,4 +1,4 @@
-import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
+import { CircleAlert, CircleCheck, Info, Lock, type LucideIcon, SearchX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Tone, tones } from './badge';
 import { Button } from './button';
@@ -52,7 +52,7 @@ export function Notice({ tone = 'neutral', title, action, className, children }:
       className={cn('flex flex-wrap items-start gap-x-2.5 gap-y-2 rounded-lg px-3 py-2.5', tones[tone], className)}
     >
       <Icon className="mt-0.5 size-4 shrink-0" />
-      <div className="wrap-anywhere min-w-0 flex-1 basis-40 text-foreground">
+      <div className="min-w-0 flex-1 basis-40 text-foreground">
         {title && <p className="font-medium">{title}</p>}
         {children}
       </div>
@@ -61,7 +61,29 @@ export function Notice({ tone = 'neutral', title, action, className, children }:
   );
 }
 
-export function ErrorState({ error, retry }: { error: Error; retry?: () => unknown }) {
+/** Why a write failed, beside its form. */
+export function ErrorNotice({ error }: { error?: Error }) {
+  return error && <Notice tone="danger">{error.message}</Notice>;
+}
+
+export function ForOwners() {
+  return (
+    <Empty icon={Lock} title="This is for owners">
+      Ask an owner to make the change, or to make you an owner.
+    </Empty>
+  );
+}
+
+/** Why a read failed. Trying again is offered only where it can help. */
+export function ErrorState({ error, retry }: { error: Error & { status?: number }; retry?: () => unknown }) {
+  if (error.status === 403) return <ForOwners />;
+  if (error.status === 404) {
+    return (
+      <Empty icon={SearchX} title={error.message.replace(/\.$/, '')}>
+        It may have been removed, or the address may be mistyped.
+      </Empty>
+    );
+  }
   const action = retry && (
     <Button size="sm" onClick={() => retry()}>
       Try again
@@ -74,7 +96,7 @@ export function ErrorState({ error, retry }: { error: Error; retry?: () => unkno
   );
 }
 
-interface LoadedProps<Data> {
+export interface LoadedProps<Data> {
   /** The result of `useApi`. */
   query: { data: Data | undefined; error?: Error; refresh: () => unknown };
   children: (data: Data) => ReactNode;

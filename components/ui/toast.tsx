@@ -1,15 +1,16 @@
 'use client';
 
-import { CircleAlert, CircleCheck, X } from 'lucide-react';
-import { Toast } from 'radix-ui';
+import { CircleAlert, CircleCheck } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import { Button } from './button';
 
 interface Message {
   id: number;
   text: string;
   failed: boolean;
 }
+
+const SUCCESS_MS = 4000;
+const FAILURE_MS = 10_000;
 
 let show: ((message: Message) => void) | undefined;
 let count = 0;
@@ -20,36 +21,37 @@ export const toast = {
   error: (text: string) => show?.({ id: ++count, text, failed: true }),
 };
 
-/** Mounted once, by the console's shell. */
+/** Mounted once in each layout. It takes no clicks and no keys, so it is never in the way of the next action. */
 export function Toaster() {
   const [messages, setMessages] = useState<Message[]>([]);
   useEffect(() => {
-    show = (message) => setMessages((shown) => [...shown.slice(-2), message]);
+    show = (message) => {
+      setMessages((shown) => [...shown.filter(({ failed, text }) => failed && text !== message.text), message]);
+      const remove = () => setMessages((shown) => shown.filter((other) => other !== message));
+      setTimeout(remove, message.failed ? FAILURE_MS : SUCCESS_MS);
+    };
     return () => {
       show = undefined;
     };
   }, []);
   return (
-    <Toast.Provider>
+    <div
+      aria-live="polite"
+      className="pointer-events-none fixed inset-x-4 bottom-6 z-50 grid justify-items-center gap-2"
+    >
       {messages.map(({ id, text, failed }) => (
-        <Toast.Root
+        <p
           key={id}
-          duration={failed ? 10_000 : 4000}
-          onOpenChange={() => setMessages((shown) => shown.filter((message) => message.id !== id))}
-          className="pointer-events-auto flex items-center gap-2.5 rounded-lg border bg-surface py-2 pr-2 pl-3 shadow-overlay"
+          className="flex max-w-md items-center gap-2.5 rounded-lg border bg-surface px-3.5 py-2.5 shadow-overlay"
         >
           {failed ? (
             <CircleAlert className="size-4 shrink-0 text-danger" />
           ) : (
             <CircleCheck className="size-4 shrink-0 text-success" />
           )}
-          <Toast.Description className="wrap-anywhere flex-1">{text}</Toast.Description>
-          <Toast.Close asChild>
-            <Button variant="ghost" size="sm" icon={X} aria-label="Dismiss" />
-          </Toast.Close>
-        </Toast.Root>
+          {text}
+        </p>
       ))}
-      <Toast.Viewport className="pointer-events-none fixed right-0 bottom-0 z-50 grid w-full max-w-sm gap-2 p-4 outline-none" />
-    </Toast.Provider>
+    </div>
   );
 }

@@ -6,7 +6,7 @@ import { Button } from '@/components/ui/button';
 import { Card, Section } from '@/components/ui/card';
 import { CodeBlock } from '@/components/ui/code';
 import { Actions, Field, Form, Input, Textarea } from '@/components/ui/form';
-import { Notice } from '@/components/ui/states';
+import { ErrorNotice, Notice } from '@/components/ui/states';
 import { Tabs } from '@/components/ui/tabs';
 import { saveWidgetSettings, type WidgetSettings } from '@/lib/protocol/api/widget';
 import type { Language } from '@/lib/protocol/run';
@@ -33,9 +33,15 @@ function tidy({ en, zh, allowed_origins, ...rest }: WidgetSettings): WidgetSetti
 export function WidgetForm({ saved }: { saved: WidgetSettings }) {
   const [draft, setDraft] = useState(saved);
   const [language, setLanguage] = useState<Language>('en');
-  const save = useAction(saveWidgetSettings, { success: 'Widget saved', onSuccess: setDraft, inlineError: true });
+  const save = useAction(saveWidgetSettings, { success: 'Widget saved', inlineError: true });
   const change = (changes: Partial<WidgetSettings>) => setDraft({ ...draft, ...changes });
   const welcome = draft[language];
+
+  async function submit() {
+    const stored = await save.run({ body: tidy(draft) });
+    // What has been typed meanwhile stays.
+    if (stored) setDraft((current) => (current === draft ? stored : current));
+  }
 
   return (
     <>
@@ -45,7 +51,7 @@ export function WidgetForm({ saved }: { saved: WidgetSettings }) {
       >
         <div className="grid items-start gap-4 md:grid-cols-[minmax(0,1fr)_23rem]">
           <Card>
-            <Form onSubmit={() => save.run({ body: tidy(draft) })}>
+            <Form onSubmit={submit}>
               <div className="flex gap-3">
                 <Field label="Name" className="flex-1">
                   <Input
@@ -95,7 +101,7 @@ export function WidgetForm({ saved }: { saved: WidgetSettings }) {
                   onChange={(event) => change({ allowed_origins: event.target.value.split('\n') })}
                 />
               </Field>
-              {save.error && <Notice tone="danger">{save.error.message}</Notice>}
+              <ErrorNotice error={save.error} />
               <Actions>
                 <Button type="submit" variant="primary" loading={save.pending}>
                   Save

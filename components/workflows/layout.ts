@@ -1,7 +1,7 @@
 import dagre from '@dagrejs/dagre';
 import { type Exit, edgesOf, type Workflow } from '@/lib/protocol/workflow';
 
-export const NODE = { width: 204, height: 48 };
+export const NODE = { width: 176, height: 48 };
 
 const exitLabels: Record<Exit, string> = {
   next: '',
@@ -29,7 +29,7 @@ function curveThrough([first, ...rest]: Point[]): string {
 /** Places the graph from top to bottom. Positions are those of centres. */
 export function layOut({ nodes }: Workflow) {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
-  graph.setGraph({ nodesep: 16, ranksep: 44, marginx: 4, marginy: 4 });
+  graph.setGraph({ nodesep: 12, ranksep: 44, marginx: 4, marginy: 4 });
   const edges = nodes.flatMap((node) => edgesOf(node).map((edge) => ({ ...edge, from: node.id })));
   for (const { id } of nodes) graph.setNode(id, { ...NODE });
   for (const { from, to, exit } of edges) graph.setEdge(from, to, { width: 44, height: 14, labelpos: 'c' }, exit);

@@ -1,7 +1,7 @@
 'use client';
 
 import { Bot, MessageSquare, ShieldCheck, Split, Wrench } from 'lucide-react';
-import { useEffect, useId, useMemo, useRef } from 'react';
+import { type RefObject, useEffect, useId, useMemo, useRef, useState } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { Card, Section } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
@@ -24,19 +24,34 @@ function detailOf(node: WorkflowNode): string {
   return comparisons.join(node.match === 'all' ? ' and ' : ' or ');
 }
 
+/** Any smaller, and the labels could not be read. */
+const SMALLEST_ZOOM = 0.75;
+
+function useWidth(element: RefObject<HTMLElement | null>): number {
+  const [width, setWidth] = useState(0);
+  useEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setWidth(Math.floor(entry?.contentRect.width ?? 0)));
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [element]);
+  return width;
+}
+
 function Graph({ workflow, path }: { workflow: Workflow; path?: string[] }) {
   const { width, height, nodes, edges } = useMemo(() => layOut(workflow), [workflow]);
   const arrow = useId();
   const frame = useRef<HTMLElement>(null);
-  // On a narrow screen the graph opens where the run is, or at its start.
+  const room = useWidth(frame);
+  const zoom = Math.min(Math.max(room / width, SMALLEST_ZOOM), 1);
+  // Where it still does not fit, the graph opens where the run is, or at its start.
   const { x: focus = 0 } = nodes.find(({ node }) => node.id === path?.at(-1)) ?? nodes[0] ?? {};
   useEffect(() => {
-    frame.current?.scrollTo({ left: focus - frame.current.clientWidth / 2 });
-  }, [focus]);
+    frame.current?.scrollTo({ left: focus * zoom - room / 2 });
+  }, [focus, zoom, room]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll a graph wider than the screen
     <section ref={frame} aria-label="Workflow graph" tabIndex={0} className="overflow-x-auto">
-      <div className="relative mx-auto" style={{ width, height }}>
+      <div className="relative mx-auto" style={{ width, height, zoom }}>
         <svg aria-hidden width={width} height={height} className="absolute inset-0">
           {edges.map((edge, index) => {
             const isTaken = path?.some((id, step) => id === edge.from && path[step + 1] === edge.to);

@@ -1,15 +1,7 @@
 import { readdirSync } from 'node:fs';
-import { test as base, expect, expectAccessible } from '../support/browser';
-import { spawnVouch, startProduct } from '../support/product';
+import { expect, expectAccessible, freshTest, test } from '../support/browser';
+import { spawnVouch } from '../support/product';
 import { createStaff, STAFF_PASSWORD } from '../support/staff';
-
-const fresh = base.extend({
-  product: async ({ database }, use) => {
-    const product = await startProduct({ kind: database });
-    await use(product);
-    await product.stop();
-  },
-});
 
 async function signIn(page, email, password) {
   await page.getByLabel('Email').fill(email);
@@ -17,7 +9,7 @@ async function signIn(page, email, password) {
   await page.getByRole('button', { name: 'Sign in' }).click();
 }
 
-fresh(
+freshTest(
   'the first owner makes a key, invites a colleague and removes them',
   async ({ product, customer: owner, page: colleague }) => {
     await owner.goto(product.ownerLink);
@@ -56,17 +48,24 @@ fresh(
     await owner.getByLabel('Email').fill('lee@example.com');
     await owner.getByRole('button', { name: 'Invite' }).click();
     await colleague.goto(await owner.getByRole('dialog').locator('pre').innerText());
-    await owner.keyboard.press('Escape');
+    await owner.getByRole('button', { name: 'Done' }).click();
     await colleague.getByLabel('Name').fill('Lee');
     await colleague.getByLabel('Password').fill(STAFF_PASSWORD);
     await colleague.getByRole('button', { name: 'Create account' }).click();
     await colleague.waitForURL(`${product.url}/console`);
 
+    await colleague.goto(`${product.url}/console/settings/models`);
+    await expect(colleague.getByText('This is for owners')).toBeVisible();
+    await colleague.getByRole('link', { name: 'Limits' }).click();
+    await expect(colleague.getByLabel('Messages an hour')).toBeDisabled();
+
     await owner.getByRole('button', { name: 'Remove Lee' }).click();
     await owner.getByRole('button', { name: 'Remove', exact: true }).click();
     await expect(owner.getByText('Member removed')).toBeVisible();
-    await colleague.goto(`${product.url}/console/runs`);
-    await expect(colleague).toHaveURL(/sign-in/);
+    // The open page may already be on its way to the sign-in, which would interrupt a navigation of ours.
+    const later = await colleague.context().newPage();
+    await later.goto(`${product.url}/console/runs`);
+    await expect(later).toHaveURL(/sign-in/);
 
     product.child.kill();
     await product.exited;
@@ -75,25 +74,25 @@ fresh(
   },
 );
 
-base(
-  'signing in leads back to the page, and signing out ends the session for good',
-  async ({ product, customer: page }) => {
-    const { email } = await createStaff(product.url, { role: 'staff' });
-    await page.goto('/console/runs?status=failed');
-    await signIn(page, email, 'not the password');
-    await expect(page.getByRole('main').getByRole('alert')).toContainText('password is wrong');
-    await expectAccessible(page);
-    await signIn(page, email.toUpperCase(), STAFF_PASSWORD);
-    await page.waitForURL('/console/runs?status=failed');
+test('signing in leads back to the page, and signing out ends the session for good', async ({
+  product,
+  customer: page,
+}) => {
+  const { email } = await createStaff(product.url, { role: 'staff' });
+  await page.goto('/console/runs?status=failed');
+  await signIn(page, email, 'not the password');
+  await expect(page.getByRole('main').getByRole('alert')).toContainText('password is wrong');
+  await expectAccessible(page);
+  await signIn(page, email.toUpperCase(), STAFF_PASSWORD);
+  await page.waitForURL('/console/runs?status=failed');
 
-    const cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join('; ');
-    await page.getByRole('button', { name: 'Sign out' }).click();
-    await page.waitForURL('/console/sign-in');
-    expect((await product.visitor().get('/api/members', { cookie })).status).toBe(401);
-  },
-);
+  const cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join('; ');
+  await page.getByRole('button', { name: 'Sign out' }).click();
+  await page.waitForURL('/console/sign-in');
+  expect((await product.visitor().get('/api/members', { cookie })).status).toBe(401);
+});
 
-base('sign-in checks its origin and token, sets a Secure cookie over https, and is limited', async ({ product }) => {
+test('sign-in checks its origin and token, sets a Secure cookie over https, and is limited', async ({ product }) => {
   const { email } = await createStaff(product.url);
   const client = product.visitor();
   const { csrfToken } = (await client.get('/api/auth/csrf')).body;
@@ -114,7 +113,7 @@ base('sign-in checks its origin and token, sets a Secure cookie over https, and 
   expect(refused.map(({ status, headers }) => [status, headers.has('retry-after')])).toEqual([[429, true]]);
 });
 
-base('every console page needs a session, and cannot be framed or cached', async ({ product }) => {
+test('every console page needs a session, and cannot be framed or cached', async ({ product }) => {
   const pages = readdirSync('app/console/(staff)', { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('page.tsx'))
     .map((file) => `/console/${file.replace(/\/?page\.tsx$/, '').replace(/\[.*?\]/g, 'x')}`.replace(/\/$/, ''));
@@ -130,8 +129,8 @@ base('every console page needs a session, and cannot be framed or cached', async
   expect(headers.get('cache-control')).toContain('private');
 });
 
-base('pages run their own scripts and no other', async ({ staff }) => {
-  base.skip(process.env.VOUCH_TEST_DEV === '1', 'The development server needs inline scripts.');
+test('pages run their own scripts and no other', async ({ staff }) => {
+  test.skip(process.env.VOUCH_TEST_DEV === '1', 'The development server needs inline scripts.');
   const blocked = [];
   // zod tries eval once, and does without it.
   await staff.exposeFunction('report', (what) => what === 'eval' || blocked.push(what));

@@ -32,7 +32,7 @@ test('an owner adds an HTTP tool, tests it and edits it without seeing its secre
 
   await staff.getByLabel('Approval').selectOption('never');
   await staff.getByRole('button', { name: 'Save' }).click();
-  await expect(staff.getByText('Tool saved', { exact: true })).toBeVisible();
+  await expect(staff.getByText('Tool saved')).toBeVisible();
   await staff.getByRole('button', { name: 'Send test' }).click();
   const request = { path: '/orders/A7', headers: { authorization: 'Bearer shop-token' } };
   await expect.poll(() => shop.requests).toMatchObject([request, request]);
@@ -71,7 +71,7 @@ test("staff follow a refund from the front desk into its workflow, and see the r
     .ask('I want a refund for ORD-1002', { skill: 'front-desk', until: 'child.waiting' });
   await staff.goto(`/console/runs/${id}`);
   await staff.getByText('Child run of refund-request').click();
-  await staff.getByRole('link', { name: 'Open this run' }).click();
+  await staff.getByRole('link', { name: 'Open the run' }).click();
 
   const graph = staff.getByRole('region', { name: 'Workflow graph' });
   const current = graph.locator('[aria-current]');
@@ -79,6 +79,7 @@ test("staff follow a refund from the front desk into its workflow, and see the r
   await product.admin.decide('approve');
   await expect(current).toContainText('Tell the customer');
   await expect(graph.getByText('on the path')).toHaveCount(6);
+  await expect.poll(() => graph.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
   await expectAccessible(staff);
 });
 

@@ -1,7 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { expect, expectAccessible, say, test } from '../support/browser';
-
-const REFUNDS = 'How long do I have to ask for a refund?';
+import { expect, expectAccessible, REFUNDS, say, test } from '../support/browser';
 
 test('Enter sends nothing while an input method composes', async ({ customer }) => {
   await customer.goto('/');
@@ -26,7 +24,7 @@ test('a customer on a phone chats in Chinese through a dropped connection', asyn
   await customer.context().setOffline(true);
   await expect(customer.getByText('正在重新连接')).toBeVisible();
   await say(customer, '运费是多少？');
-  await expect(customer.getByText('发送失败')).toBeVisible();
+  await expect(customer.getByText('尚未发送')).toBeVisible();
   await customer.context().setOffline(false);
   await expect(customer.getByRole('list', { name: '来源' })).toHaveCount(2);
   await expect(customer.getByText('您: 运费是多少？')).toHaveCount(1);
@@ -34,7 +32,7 @@ test('a customer on a phone chats in Chinese through a dropped connection', asyn
   await expectAccessible(customer);
 });
 
-test('a message whose answer was lost on the way is not run twice', async ({ customer }) => {
+test('a message whose answer was lost on the way is sent again by itself, and not run twice', async ({ customer }) => {
   await customer.goto('/');
   const started: string[] = [];
   await customer.route('**/api/skill-runs', async (route) => {
@@ -43,7 +41,6 @@ test('a message whose answer was lost on the way is not run twice', async ({ cus
     await (started.length === 1 ? route.abort() : route.fulfill({ response }));
   });
   await say(customer, REFUNDS);
-  await customer.getByRole('button', { name: 'Try again' }).click();
   await expect(customer.getByRole('list', { name: 'Sources' })).toHaveCount(1);
   expect(started).toEqual([started[0], started[0]]);
 });

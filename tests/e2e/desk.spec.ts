@@ -1,6 +1,18 @@
 import { expect, expectAccessible, say, test } from '../support/browser';
 
-test('staff work a hand-over by keyboard while the customer watches', async ({ staff, customer, product }) => {
+/** Keeps a conversation's messages from loading until the returned function is called. */
+async function holdThread(page) {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route('**/api/conversations/*/thread', (route) => released.then(() => route.fallback()));
+  return release;
+}
+
+test('staff work a hand-over by keyboard, faster than it loads, while the customer watches', async ({
+  staff,
+  customer,
+  product,
+}) => {
   for (const { id } of (await product.admin.get('/api/conversations?view=open&limit=200')).body.items) {
     await product.admin.post(`/api/conversations/${id}/resolve`);
   }
@@ -13,11 +25,10 @@ test('staff work a hand-over by keyboard while the customer watches', async ({ s
   await expect(row).toContainText('Asked for a person');
 
   const messages = staff.getByRole('log', { name: 'Messages' });
+  const loaded = await holdThread(staff);
   await staff.keyboard.press('j');
-  await expect(messages).toContainText('I want to talk to a human');
+  await expect(messages).toBeVisible();
   await staff.keyboard.press('c');
-  await expect(row).toContainText('Sam Rivera');
-
   for (const [key, text] of [
     ['n', 'Second time, be careful'],
     ['r', 'Hello, <b>Sam</b> here'],
@@ -25,9 +36,11 @@ test('staff work a hand-over by keyboard while the customer watches', async ({ s
     await staff.keyboard.press(key);
     await staff.keyboard.type(text);
     await staff.keyboard.press('Control+Enter');
-    await expect(messages).toContainText(text);
     await staff.keyboard.press('Escape');
   }
+  loaded();
+  await expect(row).toContainText('Sam Rivera');
+  await expect(messages).toContainText(/I want to talk to a human.*Second time, be careful.*Hello, <b>Sam<\/b> here/s);
   await expect(customer.getByText('Hello, <b>Sam</b> here')).toBeVisible();
   await expect(customer.getByText('Second time')).toHaveCount(0);
 
@@ -35,7 +48,9 @@ test('staff work a hand-over by keyboard while the customer watches', async ({ s
   await expect(messages).toContainText('Thank you, Sam');
   await expectAccessible(staff);
 
-  await staff.keyboard.press('e');
+  await staff.keyboard.type('rGoodbye');
+  for (const key of ['Control+Enter', 'Escape', 'e']) await staff.keyboard.press(key);
+  await expect(customer.getByText('Goodbye')).toBeVisible();
   await expect(staff.getByText('Nobody is waiting')).toBeVisible();
   await say(customer, 'How long does standard shipping take?');
   await expect(customer.getByText(/3 to 5 business days/).first()).toBeVisible();
@@ -56,11 +71,11 @@ test('a figure leads to its conversation, whose ticket is approved, updated and 
   await staff.getByRole('button', { name: 'Approve' }).click();
   await staff.getByRole('link', { name: /^T-\d+/ }).click();
   await staff.getByRole('combobox', { name: 'Status' }).selectOption('resolved');
-  await expect(staff.getByText('Status changed').first()).toBeVisible();
+  await expect(staff.getByText('Status changed')).toBeVisible();
   await expectAccessible(staff);
 
-  await staff.getByRole('link', { name: 'Open the conversation' }).click();
-  await staff.getByRole('button', { name: 'Erase' }).click();
+  await staff.getByRole('link', { name: 'Open in the inbox' }).click();
+  await staff.getByRole('button', { name: 'Erase', exact: true }).click();
   await staff.getByRole('button', { name: 'Erase conversation' }).click();
   await expect(staff.getByText('This conversation has been erased.')).toBeVisible();
   await expect(staff.getByText(/teapot/)).toHaveCount(0);

@@ -1,17 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { test as base, expect, expectAccessible, say } from '../support/browser';
-import { startProduct } from '../support/product';
+import { expect, expectAccessible, REFUNDS, say, freshTest as test } from '../support/browser';
 import { STAFF_PASSWORD } from '../support/staff';
-
-const REFUNDS = 'How long do I have to ask for a refund?';
-
-const test = base.extend({
-  product: async ({ database }, use) => {
-    const product = await startProduct({ kind: database });
-    await use(product);
-    await product.stop();
-  },
-});
 
 test('a customer and a member of staff, side by side on a new installation', async ({
   product,
@@ -99,6 +88,7 @@ test('a customer and a member of staff, side by side on a new installation', asy
     const [{ id }] = await tickets();
     await expect(messages).toContainText(id);
     await expect(messages).not.toContainText('Waiting for approval');
+    await expect(approval).toBeHidden();
   });
 
   await test.step('rejecting creates none, and the customer is told without the note', async () => {
@@ -148,7 +138,8 @@ test('a customer and a member of staff, side by side on a new installation', asy
     await press('Publish');
     await expect(staff.getByRole('button', { name: `Roll back to ${first}` })).toBeVisible();
     expect(await versionThatAnswers()).not.toBe(first);
-    await press(`Roll back to ${first}`);
+    // The second click would land on the button that undoes the first.
+    await staff.getByRole('button', { name: `Roll back to ${first}` }).dblclick({ delay: 150 });
     await expect(staff.getByText(`Serving ${first}`)).toBeVisible();
     expect(await versionThatAnswers()).toBe(first);
   });

@@ -96,14 +96,22 @@ test('a refused question becomes an article, and the threshold shows what would 
   await expectAccessible(staff);
 });
 
-test('what is being typed survives a change made elsewhere', async ({ staff, product }) => {
+test('what is being typed survives a change made elsewhere, and a stray click', async ({ staff, product }) => {
   const path = '/api/knowledge/articles/hours';
   await product.admin.put(path, { title: 'Hours', markdown: 'Nine to five.' });
   await staff.goto('/console/knowledge/articles/hours');
   await staff.getByLabel('Text').fill('Nine to six.');
-  await product.admin.put(path, { title: 'Hours', markdown: 'Ten to five.' });
+  await product.admin.put(path, { title: 'Hours', markdown: 'Ten to five &amp; Sundays.' });
   await expect(staff.getByText('This article has changed since you opened it')).toBeVisible();
   await staff.getByRole('button', { name: 'Save article' }).click();
   await expect(staff.getByText('Nothing was saved.')).toBeVisible();
+
+  const asked = staff.waitForEvent('dialog').then((dialog) => dialog.dismiss());
+  await staff.getByRole('link', { name: 'Tickets' }).click();
+  await asked;
   await expect(staff.getByLabel('Text')).toHaveValue('Nine to six.');
+
+  await staff.getByRole('button', { name: 'Load the new text' }).click();
+  await staff.getByRole('button', { name: 'Preview' }).click();
+  await expect(staff.getByText('Ten to five & Sundays.')).toBeVisible();
 });

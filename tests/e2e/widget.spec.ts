@@ -2,9 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { SignJWT } from 'jose';
-import { test as base, expect, expectAccessible, say } from '../support/browser';
-
-const REFUNDS = 'How long do I have to ask for a refund?';
+import { test as base, expect, expectAccessible, REFUNDS, say } from '../support/browser';
 
 /** A shop on another site (localhost, where Vouch is on 127.0.0.1), with hostile styles and a strict policy. */
 const test = base.extend<{ shop: string }>({
@@ -46,7 +44,7 @@ test('the operator sets the widget up, and it keeps a conversation on their site
   await expect(staff.getByText(`<script src="${product.url}/widget.js" async></script>`)).toBeVisible();
   await staff.getByLabel('Allowed sites').fill(shop);
   await staff.getByRole('button', { name: 'Save' }).click();
-  await expect(staff.getByText('Widget saved', { exact: true })).toBeVisible();
+  await expect(staff.getByText('Widget saved')).toBeVisible();
 
   const loaded: string[] = [];
   customer.on(
@@ -104,7 +102,8 @@ test("after a switch from user A to user B, B gets replies and none of A's histo
   await customer.getByRole('button', { name: 'Support chat' }).click();
   await identify(await sign('user-a'));
   await say(chat, 'Can Alice get a refund?');
-  await expect(chat.getByText('You: Can Alice')).toBeVisible();
+  // The message shows before the server has it, and the reply's caption after.
+  await expect(chat.getByRole('log').getByText('AI assistant')).toBeVisible();
 
   await identify(await sign('user-b'));
   await expect(greeting).toBeVisible();

@@ -14,7 +14,7 @@ export interface ProductOptions {
 interface Fixtures {
   /**
    * One process, with the sample shop and the quoting model, that all specs share. A spec that changes what others
-   * rely on (articles, the published skill, limits, the model) overrides this fixture with `test.extend`.
+   * rely on (articles, the published skill, limits, the model) uses `freshTest`, or overrides this fixture.
    */
   product: Product;
   /** Signed in as an owner. */
@@ -23,9 +23,12 @@ interface Fixtures {
   customer: Page;
 }
 
-/** A page in a browser profile of its own. An uncaught error in it fails the test. */
+/**
+ * A page in a browser profile of its own. An uncaught error in it fails the test. Motion is off, so that axe never
+ * measures a colour halfway through a transition.
+ */
 async function withPage(browser: Browser, options: BrowserContextOptions, use: (page: Page) => Promise<void>) {
-  const context = await browser.newContext(options);
+  const context = await browser.newContext({ ...options, reducedMotion: 'reduce' });
   const errors: string[] = [];
   context.on('weberror', (event) => errors.push(event.error().message));
   await use(await context.newPage());
@@ -54,6 +57,17 @@ export const test = base.extend<Fixtures, ProductOptions & { sharedProduct: Prod
   customer: ({ browser, product }, use) => withPage(browser, { baseURL: product.url }, use),
 });
 
+/** A test with a new installation of its own. */
+export const freshTest = test.extend({
+  product: async ({ database }, use) => {
+    const product = await startProduct({ kind: database });
+    await use(product);
+    await product.stop();
+  },
+});
+
+export const REFUNDS = 'How long do I have to ask for a refund?';
+
 /** Sends a message from the chat, on its own page or in the widget's frame. */
 export async function say(chat: Pick<Page, 'getByRole'>, text: string) {
   const field = chat.getByRole('textbox', { name: /^(Message|消息)$/ });
@@ -64,7 +78,9 @@ export async function say(chat: Pick<Page, 'getByRole'>, text: string) {
 /** Waits for the page's loading states to pass, then fails on any serious or critical finding of axe. */
 export async function expectAccessible(page: Page) {
   await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
-  const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ['violations'] }).analyze();
+  // Axe's newer mode opens a second tab for each check, which is needed only to look into frames.
+  const axe = new AxeBuilder({ page }).setLegacyMode(page.frames().length === 1);
+  const { violations } = await axe.options({ resultTypes: ['violations'] }).analyze();
   const serious = violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)}`));

@@ -1,6 +1,7 @@
 'use client';
 
 import { ChartColumn, Download } from 'lucide-react';
+import { useIsOwner } from '@/components/access/owners';
 import { urlOf } from '@/components/api/client';
 import { useApi } from '@/components/api/hooks';
 import { Chart } from '@/components/overview/chart';
@@ -15,6 +16,8 @@ import { PageHeader } from '@/components/ui/page';
 import { Empty, Loaded } from '@/components/ui/states';
 import { useFilters } from '@/components/ui/use-filters';
 import { exportOverview, getOverview, type Overview } from '@/lib/protocol/api/desk-overview';
+
+const PERIODS = [7, 30, 90];
 
 const charts = [
   { title: 'Conversations', note: 'Started in the period', series: ['conversations'] },
@@ -51,7 +54,11 @@ function Figures({ overview, version }: { overview: Overview; version: Scope }) 
       <Empty
         icon={ChartColumn}
         title="No conversations in this period"
-        action={<ButtonLink href="/">Open the chat</ButtonLink>}
+        action={
+          <ButtonLink href="/" target="_blank">
+            Open the chat
+          </ButtonLink>
+        }
       >
         Charts appear here once customers have asked something.
       </Empty>
@@ -96,8 +103,9 @@ function Figures({ overview, version }: { overview: Overview; version: Scope }) 
 export default function OverviewPage() {
   const [filters, setFilters] = useFilters({ days: '30', version: '' });
   const [skill, skill_version] = filters.version ? filters.version.split('@') : [];
-  const query = { days: Number(filters.days), skill, skill_version };
+  const query = { days: PERIODS.find((days) => days === Number(filters.days)) ?? 30, skill, skill_version };
   const overview = useApi(getOverview, { query }, { poll: 30_000 });
+  const isOwner = useIsOwner();
 
   return (
     <>
@@ -107,10 +115,10 @@ export default function OverviewPage() {
           <>
             <Select
               aria-label="Period"
-              value={filters.days}
+              value={query.days}
               onChange={(event) => setFilters({ days: event.target.value })}
             >
-              {[7, 30, 90].map((days) => (
+              {PERIODS.map((days) => (
                 <option key={days} value={days}>
                   Last {days} days
                 </option>
@@ -134,7 +142,7 @@ export default function OverviewPage() {
           </>
         }
       />
-      <Checklist />
+      {isOwner && <Checklist />}
       <Loaded query={overview}>{(data) => <Figures overview={data} version={{ skill, skill_version }} />}</Loaded>
     </>
   );

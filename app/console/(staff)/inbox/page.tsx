@@ -7,13 +7,11 @@ import { ShortcutHelp } from '@/components/inbox/shortcut-help';
 import { Thread } from '@/components/inbox/thread';
 import { useShortcuts } from '@/components/inbox/use-shortcuts';
 import { describeSelection } from '@/components/overview/figures';
-import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
-import { Card } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
-import { Switch } from '@/components/ui/form';
-import { PageHeader } from '@/components/ui/page';
+import { usePageTitle } from '@/components/ui/page';
 import { Empty, Paged } from '@/components/ui/states';
+import { Switch } from '@/components/ui/toggles';
 import { useFilters } from '@/components/ui/use-filters';
 import { conversationFilter, getInboxStatus, listConversations, setAway } from '@/lib/protocol/api/desk-inbox';
 
@@ -35,75 +33,83 @@ export default function InboxPage() {
   const list = usePagedApi(listConversations, { query }, { live: ['conversations', 'runs'] });
   const status = useApi(getInboxStatus, {}, { live: ['conversations', 'preferences'], poll: 60_000 }).data;
   const away = useAction(setAway);
+  usePageTitle('Inbox');
 
   const ids = list.data?.map((conversation) => conversation.id) ?? [];
   const position = ids.indexOf(id);
   const select = (next = id) => setFilters({ id: next });
   useShortcuts({ j: () => select(ids[position + 1]), k: () => select(ids[position - 1]) });
   const queue = current.view === 'open' || current.view === 'mine';
-  const moveOn = () => queue && select(ids[position + 1] ?? ids[position - 1] ?? '');
+
+  /** Goes to the next in the queue, unless staff have gone elsewhere while the server was answering. */
+  function moveOn() {
+    const stillHere = new URLSearchParams(location.search).get('id') === id;
+    if (queue && stillHere) select(ids[position + 1] ?? ids[position - 1] ?? '');
+  }
 
   return (
-    <>
-      <PageHeader
-        title="Inbox"
-        badge={status && !status.availability.open && <Badge tone="warning">Customers are told nobody is here</Badge>}
-        actions={
-          <>
-            <Switch
-              label="Away"
-              checked={status?.away ?? false}
-              onCheckedChange={(checked) => away.run({ body: { away: checked } })}
-            />
-            <ShortcutHelp />
-          </>
-        }
-      />
-      <Card className="-mt-2 -mb-4 flex overflow-hidden p-0 md:h-[calc(100dvh-11rem)] md:min-h-96 lg:h-[calc(100dvh-7rem)]">
-        <div className={cn('flex w-full min-w-0 shrink-0 flex-col md:w-72 md:border-r', id && 'max-md:hidden')}>
-          <nav aria-label="Views" className="flex gap-0.5 border-b p-2.5">
-            {views.map(({ view, label }) => (
-              <Button
-                key={view}
-                size="sm"
-                variant="ghost"
-                aria-pressed={view === current.view}
-                className="aria-pressed:bg-subtle aria-pressed:text-foreground"
-                onClick={() => setFilters({ view, ...noSelection })}
-              >
-                {label} {(view === 'open' || view === 'mine') && (status?.[view] || '')}
-              </Button>
-            ))}
-          </nav>
-          {'figure' in query && query.figure && (
-            <div className="flex items-center justify-between gap-2 border-b py-1.5 pr-2 pl-4 text-xs">
-              {describeSelection({ ...query, figure: query.figure })}
-              <Button size="sm" variant="ghost" icon={X} aria-label="Clear" onClick={() => setFilters(noSelection)} />
-            </div>
-          )}
-          <div className="relative flex flex-1 flex-col gap-2 overflow-y-auto p-1.5 [&>.border-dashed]:border-0">
-            <Paged
-              list={list}
-              empty={
-                <Empty icon={Inbox} title={current.empty}>
-                  {current.next}
-                </Empty>
-              }
+    <div data-fills className="flex h-[calc(100dvh-3.5rem-1px)] bg-surface lg:h-dvh">
+      <div className={cn('flex w-full min-w-0 shrink-0 flex-col md:w-72 md:border-r', id && 'max-md:hidden')}>
+        <header className="flex h-14 shrink-0 items-center gap-2 border-b px-4 md:pr-2">
+          <h1 className="mr-auto font-semibold text-xl tracking-tight">Inbox</h1>
+          <Switch
+            label="Away"
+            checked={status?.away ?? false}
+            onCheckedChange={(checked) => away.run({ body: { away: checked } })}
+          />
+          <ShortcutHelp />
+        </header>
+        {status && !status.availability.open && (
+          <p className="bg-warning-soft px-4 py-1.5 text-warning text-xs">Customers are told that nobody is here.</p>
+        )}
+        <nav aria-label="Views" className="flex gap-0.5 border-b p-2.5">
+          {views.map(({ view, label }) => (
+            <Button
+              key={view}
+              size="sm"
+              variant="ghost"
+              aria-pressed={view === current.view}
+              onClick={() => setFilters({ view, ...noSelection })}
             >
-              {(items) => <ConversationList conversations={items} selected={id} onSelect={select} />}
-            </Paged>
-          </div>
-        </div>
-        {id ? (
-          <Thread key={id} id={id} status={status} onBack={() => select('')} onClosed={moveOn} />
-        ) : (
-          <div className="m-auto max-md:hidden *:border-0">
-            <Empty icon={MessagesSquare} title="No conversation is open">
-              Choose one from the list, or press J.
-            </Empty>
+              {label} {(view === 'open' || view === 'mine') && (status?.[view] || '')}
+            </Button>
+          ))}
+        </nav>
+        {'figure' in query && query.figure && (
+          <div className="flex items-center justify-between gap-2 border-b py-1.5 pr-2 pl-4 text-xs">
+            {describeSelection({ ...query, figure: query.figure })}
+            <Button size="sm" variant="ghost" icon={X} aria-label="Clear" onClick={() => setFilters(noSelection)} />
           </div>
         )}
-      </Card>
-    </>
+        <div className="relative flex flex-1 flex-col gap-2 overflow-y-auto p-1.5 [&>.border-dashed]:border-0">
+          <Paged
+            list={list}
+            empty={
+              <Empty icon={Inbox} title={current.empty}>
+                {current.next}
+              </Empty>
+            }
+          >
+            {(items) => <ConversationList conversations={items} selected={id} onSelect={select} />}
+          </Paged>
+        </div>
+      </div>
+      {id ? (
+        <Thread
+          key={id}
+          id={id}
+          listed={list.data?.[position]}
+          status={status}
+          onBack={() => select('')}
+          onClosed={moveOn}
+        />
+      ) : (
+        <div className="m-auto max-md:hidden *:border-0">
+          <Empty icon={MessagesSquare} title="No conversation is selected">
+            Choose one from the list, or press J.
+          </Empty>
+        </div>
+      )}
+    </div>
   );
 }

@@ -1,17 +1,17 @@
 'use client';
 
 import { Plug, Plus } from 'lucide-react';
+import { useIsOwner } from '@/components/access/owners';
 import { useApi } from '@/components/api/hooks';
 import { ToolList } from '@/components/tools/tool-list';
 import { ButtonLink } from '@/components/ui/button';
 import { PageHeader } from '@/components/ui/page';
 import { Loaded } from '@/components/ui/states';
-import { getMe } from '@/lib/protocol/api/auth';
 import { listTools } from '@/lib/protocol/api/tools';
 
 export default function ToolsPage() {
   const tools = useApi(listTools, {}, { live: ['tools', 'knowledge'] });
-  const mayEdit = useApi(getMe).data?.scopes.includes('settings:write') ?? false;
+  const mayEdit = useIsOwner();
   const actions = mayEdit && (
     <>
       <ButtonLink icon={Plug} href="/console/tools/add/mcp">

@@ -10,7 +10,7 @@ import { LinkTabs } from '@/components/ui/tabs';
 
 const links = [
   { href: KNOWLEDGE, label: 'Articles' },
-  { href: `${KNOWLEDGE}/imports`, label: 'Import' },
+  { href: `${KNOWLEDGE}/imports`, label: 'Imports' },
   { href: `${KNOWLEDGE}/sites`, label: 'Sites' },
   { href: `${KNOWLEDGE}/workbench`, label: 'Workbench' },
   { href: `${KNOWLEDGE}/refused`, label: 'Refused questions' },

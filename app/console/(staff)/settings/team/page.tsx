@@ -5,9 +5,9 @@ import { Invitations } from '@/components/access/invitations';
 import { Members } from '@/components/access/members';
 import { OwnPassword } from '@/components/access/own-password';
 import { useApi } from '@/components/api/hooks';
-import { CodeBlock } from '@/components/ui/code';
 import { Dialog } from '@/components/ui/dialog';
 import { formatDateTime } from '@/components/ui/format';
+import { ShownOnce } from '@/components/ui/shown-once';
 import { Loaded } from '@/components/ui/states';
 import { getMe, type IssuedLink } from '@/lib/protocol/api/auth';
 
@@ -26,9 +26,9 @@ export default function TeamPage() {
               open
               onOpenChange={() => setIssued(undefined)}
               title={`Send this link to ${issued.email}`}
-              description={`It is shown only now, and works once until ${formatDateTime(issued.expires_at)}.`}
+              description={`It works once, until ${formatDateTime(issued.expires_at)}.`}
             >
-              <CodeBlock>{location.origin + issued.link}</CodeBlock>
+              <ShownOnce texts={{ Link: location.origin + issued.link }} onDone={() => setIssued(undefined)} />
             </Dialog>
           )}
         </>

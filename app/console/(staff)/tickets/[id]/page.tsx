@@ -30,7 +30,7 @@ export default function TicketPage() {
           ticket && (
             <>
               <ButtonLink icon={MessagesSquare} href={`/console/inbox?id=${ticket.conversation_id}`}>
-                Open the conversation
+                Open in the inbox
               </ButtonLink>
               <Select
                 aria-label="Status"
@@ -47,7 +47,9 @@ export default function TicketPage() {
         {({ description, owner, run_id, created_at, updated_at }) => (
           <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
             <Section title="Description">
-              <Card className="wrap-anywhere whitespace-pre-wrap">{description || 'This text has been erased.'}</Card>
+              <Card>
+                <p className="whitespace-pre-wrap">{description || 'This text has been erased.'}</p>
+              </Card>
             </Section>
             <Section title="Details">
               <Card>

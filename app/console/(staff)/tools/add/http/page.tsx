@@ -1,5 +1,6 @@
 'use client';
 
+import { OwnersOnly } from '@/components/access/owners';
 import { toolsLink } from '@/components/tools/labels';
 import { ToolForm } from '@/components/tools/tool-form';
 import { PageHeader } from '@/components/ui/page';
@@ -9,7 +10,9 @@ export default function AddHttpToolPage() {
     <>
       <PageHeader title="Add an HTTP tool" description="You can test it once it is saved." back={toolsLink} />
       <div className="max-w-3xl">
-        <ToolForm />
+        <OwnersOnly>
+          <ToolForm />
+        </OwnersOnly>
       </div>
     </>
   );

@@ -1,5 +1,6 @@
 'use client';
 
+import { OwnersOnly } from '@/components/access/owners';
 import { toolsLink } from '@/components/tools/labels';
 import { McpPicker } from '@/components/tools/mcp-picker';
 import { PageHeader } from '@/components/ui/page';
@@ -12,7 +13,9 @@ export default function AddMcpToolsPage() {
         description="Choose which of its tools to add. Each needs approval until you say otherwise."
         back={toolsLink}
       />
-      <McpPicker />
+      <OwnersOnly>
+        <McpPicker />
+      </OwnersOnly>
     </>
   );
 }

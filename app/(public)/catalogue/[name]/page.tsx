@@ -10,22 +10,23 @@ import { ButtonLink } from '@/components/ui/button';
 import { Card, Section } from '@/components/ui/card';
 import { CodeBlock } from '@/components/ui/code';
 import { Markdown } from '@/components/ui/markdown';
-import { PageHeader } from '@/components/ui/page';
-import { Loaded } from '@/components/ui/states';
+import { PageHeader, RecordPage } from '@/components/ui/page';
 import { downloadSkill, getCatalogueEntry } from '@/lib/protocol/api/skills';
+
+const back = { href: '/catalogue', label: 'Catalogue' };
 
 export default function CatalogueEntryPage() {
   const params = useParams<{ name: string }>();
   const query = useApi(getCatalogueEntry, { params });
   return (
-    <Loaded query={query}>
+    <RecordPage title="Skill" back={back} query={query}>
       {(entry) => (
         <>
           <PageHeader
             title={entry.name}
             description={entry.description}
             badge={<Badge>{entry.version}</Badge>}
-            back={{ href: '/catalogue', label: 'Catalogue' }}
+            back={back}
           />
           {entry.can_run && (
             <Section title="Run it">
@@ -54,6 +55,6 @@ export default function CatalogueEntryPage() {
           )}
         </>
       )}
-    </Loaded>
+    </RecordPage>
   );
 }

@@ -5,9 +5,9 @@ const CONTEXT = 160;
 const PATIENCE_MS = 200;
 
 /** What changed between two texts, word by word, with long unchanged stretches cut short. */
-export function Changes({ before, after }: { before: string; after: string }) {
+export function WordChanges({ before, after }: { before: string; after: string }) {
   const parts = useMemo(() => compare(before, after), [before, after]);
-  const className = 'wrap-anywhere whitespace-pre-wrap rounded-lg bg-subtle/60 px-3 py-2.5';
+  const className = 'whitespace-pre-wrap rounded-lg bg-subtle/60 px-3 py-2.5';
   return createElement('p', { className }, ...parts.map(draw));
 }
 

@@ -2,6 +2,8 @@ import { Badge, type Tone } from '@/components/ui/badge';
 import { formatName } from '@/components/ui/format';
 import type { Run } from '@/lib/protocol/api/runs';
 
+export const runsLink = { href: '/console/runs', label: 'Runs' };
+
 const toneOf: Record<string, Tone> = {
   answered: 'success',
   succeeded: 'success',
@@ -15,6 +17,9 @@ const toneOf: Record<string, Tone> = {
 const labels: Record<string, string> = { handed_off: 'Handed over', waiting: 'Waiting for approval' };
 
 export const stateLabel = (state: string) => labels[state] ?? formatName(state);
+
+export const channelLabel = (name: string) =>
+  name === 'api' || name === 'mcp' ? name.toUpperCase() : formatName(name);
 
 /** How a run ended or, until then, its phase. */
 export function RunBadge({ run }: { run: Pick<Run, 'status' | 'outcome'> }) {

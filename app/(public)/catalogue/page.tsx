@@ -24,12 +24,12 @@ export default function CataloguePage() {
           <div className="grid gap-3 sm:grid-cols-2">
             {entries.map(({ name, version, description, can_run, sha256 }) => (
               <Card key={name} className="relative flex flex-col gap-2 hover:border-border-strong">
-                <h2 className="wrap-anywhere font-semibold">
+                <h2 className="font-semibold">
                   <Link href={`/catalogue/${name}`} className="after:absolute after:inset-0">
                     {name}
                   </Link>
                 </h2>
-                <p className="wrap-anywhere line-clamp-3 text-muted">{description}</p>
+                <p className="line-clamp-3 text-muted">{description}</p>
                 <div className="mt-auto flex flex-wrap gap-1.5 pt-1">
                   <Badge>{version}</Badge>
                   {can_run && <Badge tone="accent">Run online</Badge>}

@@ -39,7 +39,7 @@ function Lines({ before, after }: { before: string; after: string }) {
         .map(({ key, sign, text }) => (
           <div key={key} className={cn('flex gap-2 px-4', backgrounds[sign] ?? 'text-muted')}>
             <span className="w-2 shrink-0 select-none">{sign}</span>
-            <span className="wrap-anywhere min-h-5 min-w-0 whitespace-pre-wrap">{text}</span>
+            <span className="min-h-5 min-w-0 whitespace-pre-wrap">{text}</span>
           </div>
         ))}
     </div>
@@ -50,7 +50,7 @@ function FileChange({ path, before, after }: { path: string; before?: ShownFile;
   const isText = before?.text !== null && after?.text !== null;
   return (
     <Card className="overflow-hidden p-0">
-      <h3 className="wrap-anywhere flex items-center gap-2 px-4 py-2 font-medium font-mono text-xs">
+      <h3 className="flex items-center gap-2 px-4 py-2 font-medium font-mono text-xs">
         {path}
         {!before && <Badge tone="success">Added</Badge>}
         {!after && <Badge tone="danger">Removed</Badge>}
@@ -62,12 +62,12 @@ function FileChange({ path, before, after }: { path: string; before?: ShownFile;
 }
 
 /** The difference between two versions' files or, with nothing before, the files themselves. */
-export function Changes({ before, after }: { before: ShownFile[] | null; after: ShownFile[] }) {
+export function FileChanges({ before, after }: { before: ShownFile[] | null; after: ShownFile[] }) {
   if (!before) {
     return (
       <Card className="grid gap-1">
         {after.map(({ path, text, size }) => (
-          <Disclosure key={path} summary={<span className="wrap-anywhere font-mono">{path}</span>}>
+          <Disclosure key={path} summary={<span className="font-mono">{path}</span>}>
             {text === null ? <p className="text-muted">{formatCount(size, 'byte')}</p> : <CodeBlock>{text}</CodeBlock>}
           </Disclosure>
         ))}
