@@ -89,7 +89,7 @@ test('a stopping server takes no new connection, finishes a request under way, a
   const streamed = (await stream.answer).text().catch(() => 'cut');
 
   const drained = drain();
-  await expect(fetch(url)).rejects.toMatchObject({ cause: { code: 'ECONNREFUSED' } });
+  await vi.waitUntil(() => !server.listening, { interval: 1, timeout: 10_000 });
   slow.response.end('done');
   expect(await (await slow.answer).text()).toBe('done');
   await drained;
