@@ -32,8 +32,8 @@ export async function startServer(pages: Pages) {
 
   const origin = settings.VOUCH_PUBLIC_URL?.replace(/\/$/, '') ?? url;
   if (pages === 'none') return console.log(`Vouch is ready, with the API at ${url}`);
-  console.log(`Vouch is ready.\n  Chat:     ${origin}/\n  Console:  ${origin}/console`);
-  if (ownerLink) console.log(`Create the owner's account with this one-time link:\n  ${origin}${ownerLink}`);
+  const invitation = ownerLink ? `\nCreate the owner's account with this one-time link:\n  ${origin}${ownerLink}` : '';
+  console.log(`Vouch is ready.\n  Chat:     ${origin}/\n  Console:  ${origin}/console${invitation}`);
 }
 
 export async function startWorker() {

@@ -2,6 +2,7 @@ import pMap from 'p-map';
 import { z } from 'zod';
 import type { Model, ModelReply } from '@/lib/agent/model';
 import { askForObject } from '@/lib/models/ask';
+import { withDeadline } from '@/lib/platform/deadline';
 import type { Omission } from '@/lib/protocol/review';
 import type { ChangedFile } from './diff';
 
@@ -68,12 +69,11 @@ export async function collectProposals(files: ChangedFile[], reviewer: ModelRevi
 
 async function ask({ model, instructions, signal, mayUseModel, onReply }: ModelReviewer, prompt: string) {
   if (mayUseModel?.() === false) throw new Error('models are switched off, or past their daily cap.');
-  const timeout = AbortSignal.timeout(PART_TIMEOUT_MS);
   const reply = await askForObject(model, {
     system: `${instructions}\n\n${REPLY_FORMAT}`,
     prompt,
     schema: Reply,
-    signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+    signal: signal ? withDeadline(signal, PART_TIMEOUT_MS) : AbortSignal.timeout(PART_TIMEOUT_MS),
     onReply,
   });
   return reply.findings;
