@@ -27,6 +27,8 @@ const needsPerson = {
     'customer care se baat karao',
     'mujhe call kijiye',
     '给我打个电话',
+    '我要投诉，转人工',
+    'This is useless, get me a human',
     '请安排专人联系我',
     '有没有人工客服',
     '能不能找个人来处理',

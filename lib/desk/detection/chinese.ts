@@ -131,4 +131,4 @@ const police = rule(
   anyOf(DECLINING, ASKING, '一直|总是|设置|关闭|了解|知道'),
 );
 
-export const chineseRules: Rule[] = [police, legal, compensation, complaint, person].flat();
+export const chineseRules: Rule[] = [police, legal, compensation, person, complaint].flat();

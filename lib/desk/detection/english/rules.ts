@@ -4,5 +4,5 @@ import { complaints } from './complaints';
 import { hinglish } from './hinglish';
 import { person } from './person';
 
-/** The gravest reason comes first, since the first match names the reason. */
-export const englishRules: Rule[] = [police, legal, compensation, complaints, person, hinglish].flat();
+/** The first match names the reason. A request comes before a complaint, so that the agent does not try to answer it. */
+export const englishRules: Rule[] = [police, legal, compensation, person, complaints, hinglish].flat();
