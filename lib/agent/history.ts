@@ -1,6 +1,7 @@
 import type { EventOf, RunEvent } from '@/lib/protocol/events';
 import type { NumberedPassage, Passage } from '@/lib/protocol/run';
-import { fold, passagesOf, type RunState } from './state';
+import { fold } from './fold';
+import { passagesOf, type RunState } from './state';
 
 // The window moves a block at a time, so that a request's prefix, and a provider's cache of it, lasts for many turns.
 const MIN_TURNS = 16;

@@ -57,8 +57,7 @@ export function createLimits(platform: Platform) {
   return {
     status,
     async update(actor: Principal, change: Partial<LimitSettings>): Promise<LimitStatus> {
-      await platform.preferences.refresh();
-      await changed.set({ ...changed.get(), ...change });
+      await changed.update((earlier) => ({ ...earlier, ...change }));
       await audit(db, actor, { action: 'limits.changed', subject: 'settings:limits', detail: change });
       return status();
     },

@@ -1,3 +1,4 @@
+import { eq } from 'drizzle-orm';
 import type { z } from 'zod';
 import type { Db } from '@/db/client';
 import { preferences } from '@/db/schema/platform';
@@ -7,6 +8,8 @@ export interface Preference<Schema extends z.ZodType> {
   /** From memory. It is the same object until the value changes. */
   get(): z.output<Schema>;
   set(value: z.input<Schema>): Promise<z.output<Schema>>;
+  /** Changes the stored value under its row's lock, so that of two changes at once neither is lost. */
+  update(change: (current: z.output<Schema>) => z.input<Schema>): Promise<z.output<Schema>>;
 }
 
 /** What an operator sets in the console. Every instance keeps a copy, renewed on a notification and by a slow poll. */
@@ -29,20 +32,23 @@ export async function createPreferences(db: Db, bus: Bus) {
       if (cached?.json !== json) cached = { json, value: schema.parse(JSON.parse(json)) };
       return cached.value;
     }
-    return {
-      get,
-      async set(input) {
-        const value = schema.parse(input);
-        await db
+    async function update(change: (current: z.output<Schema>) => z.input<Schema>) {
+      const value = await db.transaction(async (tx) => {
+        const [locked] = await tx
           .insert(preferences)
-          .values({ name, value })
-          .onConflictDoUpdate({ target: preferences.name, set: { value } });
-        writes++;
-        stored.set(name, JSON.stringify(value));
-        bus.publish('preferences', name);
-        return get();
-      },
-    };
+          .values({ name, value: {} })
+          .onConflictDoUpdate({ target: preferences.name, set: { name } })
+          .returning();
+        const value = schema.parse(change(schema.parse(locked?.value)));
+        await tx.update(preferences).set({ value }).where(eq(preferences.name, name));
+        return value;
+      });
+      writes++;
+      stored.set(name, JSON.stringify(value));
+      bus.publish('preferences', name);
+      return get();
+    }
+    return { get, update, set: (value) => update(() => value) };
   }
 
   return { define, refresh };

@@ -1,6 +1,7 @@
 import type { Db } from '@/db/client';
 import { cancelEvents } from '@/lib/agent/endings';
-import { apply, fold, type RunState } from '@/lib/agent/state';
+import { apply, fold } from '@/lib/agent/fold';
+import type { RunState } from '@/lib/agent/state';
 import type { Platform } from '@/lib/platform/platform';
 import { isTerminal, type NewEvent } from '@/lib/protocol/events';
 import { delegatedSkill } from '@/lib/tools/delegate';

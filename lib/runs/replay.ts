@@ -1,6 +1,6 @@
+import { apply, fold } from '@/lib/agent/fold';
 import { next } from '@/lib/agent/next';
 import { judgeReply } from '@/lib/agent/reply';
-import { apply, fold } from '@/lib/agent/state';
 import type { Step } from '@/lib/agent/step';
 import { createVerifier } from '@/lib/agent/validators/verifier';
 import { canonicalJson } from '@/lib/policy/canonical';

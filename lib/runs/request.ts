@@ -7,7 +7,7 @@ import { inputSchemaOf } from '@/lib/tools/delegate';
 import { isDirectCall } from './direct-call';
 
 /** What a customer typed, as it may be stored and sent to a model. */
-export const admitText = (text: string) => maskSecrets(storable(text));
+const admitText = (text: string) => maskSecrets(storable(text));
 
 const admitStrings = (input: unknown): unknown =>
   JSON.parse(JSON.stringify(input), (_key, value) => (typeof value === 'string' ? admitText(value) : value));

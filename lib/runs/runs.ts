@@ -1,4 +1,5 @@
-import { fold, isWaiting } from '@/lib/agent/state';
+import { fold } from '@/lib/agent/fold';
+import { isWaiting } from '@/lib/agent/state';
 import type { Platform } from '@/lib/platform/platform';
 import { approvalSettings } from '@/lib/protocol/api/approvals';
 import { notFound, Problem } from '@/lib/protocol/errors';

@@ -1,5 +1,6 @@
 import type { Db } from '@/db/client';
-import { apply, type Call, fold, openCalls, type RunState } from '@/lib/agent/state';
+import { apply, fold } from '@/lib/agent/fold';
+import { type Call, openCalls, type RunState } from '@/lib/agent/state';
 import { newId } from '@/lib/platform/ids';
 import { ownerOf, scopesOf } from '@/lib/policy/principals';
 import type { NewEvent, RunEvent, TerminalEvent, Usage } from '@/lib/protocol/events';

@@ -14,7 +14,7 @@ import { createTickets } from '@/lib/desk/tickets';
 import type { Platform } from '@/lib/platform/platform';
 import type { Desk, Observer } from '@/lib/runs/ports';
 
-export async function wireDesk(platform: Platform, { runs: log }: { runs: RunLog }) {
+export function wireDesk(platform: Platform, { runs: log }: { runs: RunLog }) {
   const { bus, preferences } = platform;
   const hours = createHours(platform);
   const destinations = createDestinations(platform);

@@ -7,7 +7,7 @@ import { createRehearsals } from '@/lib/evals/rehearsal';
 import type { Platform } from '@/lib/platform/platform';
 import type { Runtime } from './runtime';
 
-export async function wireEvals(
+export function wireEvals(
   { db, bus, jobs, log }: Platform,
   { runs, skills, models, knowledge, auth }: Pick<Runtime, 'runs' | 'skills' | 'models' | 'knowledge' | 'auth'>,
 ) {

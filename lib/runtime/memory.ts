@@ -6,12 +6,11 @@ import { withDeadline } from '@/lib/platform/deadline';
 import type { Platform } from '@/lib/platform/platform';
 import { ownerOf } from '@/lib/policy/principals';
 import type { Memories } from '@/lib/runs/ports';
-import { rememberFact } from '@/lib/tools/remember-fact';
 import type { Runtime } from './runtime';
 
 const SUMMARY_TIMEOUT_MS = 60_000;
 
-export async function wireMemory(platform: Platform, { models, auth: { limits } }: Pick<Runtime, 'models' | 'auth'>) {
+export function wireMemory(platform: Platform, { models, auth: { limits } }: Pick<Runtime, 'models' | 'auth'>) {
   const recallSummary = createSummaries(platform, async (summary, exchanges, { isLastAttempt, signal }) => {
     const model = models.configured('summary');
     if (!model || !limits.mayUseModel() || isLastAttempt) return excerpt(summary, exchanges);
@@ -31,5 +30,5 @@ export async function wireMemory(platform: Platform, { models, auth: { limits } 
     };
   };
 
-  return { recall, facts: createFacts(platform), tools: [rememberFact] };
+  return { recall, facts: createFacts(platform) };
 }

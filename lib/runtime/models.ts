@@ -8,7 +8,7 @@ import type { SlotName } from '@/lib/protocol/api/models';
 
 type ChatSlot = Exclude<SlotName, 'embedding'>;
 
-export async function wireModels(platform: Platform) {
+export function wireModels(platform: Platform) {
   const slots = createSlots(platform);
   const chatModels = new WeakMap<StoredSlot, Model | undefined>();
   const embeddingModels = new WeakMap<StoredSlot, EmbeddingModel | undefined>();

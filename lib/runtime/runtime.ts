@@ -2,6 +2,8 @@ import { agentPlanner } from '@/lib/agent/planner';
 import type { Controls } from '@/lib/agent/step';
 import { openPlatform, type Platform } from '@/lib/platform/platform';
 import type { Settings } from '@/lib/platform/settings';
+import { reviewPlanner } from '@/lib/review/planner';
+import { createReviewTool } from '@/lib/review/tool';
 import { withDirectCalls } from '@/lib/runs/direct-call';
 import type { Hook } from '@/lib/runs/hooks';
 import { createRuns, type Runs } from '@/lib/runs/runs';
@@ -10,6 +12,7 @@ import { getArticle } from '@/lib/tools/get-article';
 import { getTicketStatus } from '@/lib/tools/get-ticket-status';
 import type { Knowledge } from '@/lib/tools/knowledge';
 import { readReference } from '@/lib/tools/read-reference';
+import { rememberFact } from '@/lib/tools/remember-fact';
 import { searchKb } from '@/lib/tools/search-kb';
 import type { Tool } from '@/lib/tools/tool';
 import { workflowPlanner } from '@/lib/workflows/planner';
@@ -21,7 +24,6 @@ import { wireImports } from './imports';
 import { wireKnowledge } from './knowledge';
 import { wireMemory } from './memory';
 import { wireModels } from './models';
-import { wireReview } from './review';
 import { wireSkills } from './skills';
 import { wireTelemetry } from './telemetry';
 import { wireToolbox } from './toolbox';
@@ -59,13 +61,12 @@ async function wire(
 ): Promise<Runtime> {
   const observers = await wireTelemetry(platform);
   const auth = await wireAuth(platform);
-  const models = await wireModels(platform);
+  const models = wireModels(platform);
   const knowledge = await wireKnowledge(platform, { models });
   const skills = await wireSkills(platform, { knowledge });
   const runs = createRuns(platform);
-  const desk = await wireDesk(platform, { runs: runs.logAccess });
-  const memory = await wireMemory(platform, { models, auth });
-  const review = await wireReview(platform, { models, auth });
+  const desk = wireDesk(platform, { runs: runs.logAccess });
+  const memory = wireMemory(platform, { models, auth });
 
   const search = retriever ?? knowledge;
   const builtIn = [
@@ -74,8 +75,8 @@ async function wire(
     createSupportTicket(desk.tickets),
     getTicketStatus(desk.tickets),
     readReference(skills.readReference),
-    ...memory.tools,
-    ...review.tools,
+    rememberFact,
+    createReviewTool(models.configured, auth.limits),
   ].filter(({ name }) => !tools.some((tool) => tool.name === name));
   const toolbox = await wireToolbox(platform, { knowledge, builtIn: [...builtIn, ...tools] });
 
@@ -83,7 +84,7 @@ async function wire(
     agent: withDirectCalls(agentPlanner),
     workflow: workflowPlanner,
     supervisor: supervisorPlanner,
-    ...review.planners,
+    review: reviewPlanner,
   };
   runs.connect({
     skills,
@@ -99,9 +100,9 @@ async function wire(
     observers: [desk.observer, ...observers],
   });
 
-  const widget = await wireWidget(platform);
+  const widget = wireWidget(platform);
   const imports = await wireImports(platform, { knowledge, desk, skills });
-  const evals = await wireEvals(platform, { runs, skills, models, knowledge, auth });
+  const evals = wireEvals(platform, { runs, skills, models, knowledge, auth });
   return { ...platform, auth, models, knowledge, skills, desk, memory, toolbox, runs, widget, imports, evals };
 }
 

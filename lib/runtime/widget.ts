@@ -1,7 +1,7 @@
 import type { Platform } from '@/lib/platform/platform';
 import { widgetSettings } from '@/lib/protocol/api/widget';
 
-export async function wireWidget({ preferences }: Platform) {
+export function wireWidget({ preferences }: Platform) {
   const settings = preferences.define('widget', widgetSettings);
   return { settings, allowedOrigins: () => settings.get().allowed_origins };
 }

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import type { Sql } from 'postgres';
-import { fold, statusOf } from '@/lib/agent/state';
+import { fold } from '@/lib/agent/fold';
+import { statusOf } from '@/lib/agent/state';
 import { isTerminal, type RunEvent } from '@/lib/protocol/events';
 
 const RESULTS = ['tool.completed', 'tool.failed', 'tool.denied', 'tool.skipped', 'tool.unknown', 'policy.denied'];

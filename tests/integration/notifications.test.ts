@@ -185,3 +185,14 @@ test("a ticket's subject stays text in an email's header", async () => {
   await expect.poll(() => mailsTo('headers@shop.example')).toHaveLength(1);
   expect(mailsTo('headers@shop.example')[0].subject).toContain('SGFja2Vk');
 });
+
+test('of changes made at the same moment, none is lost', async () => {
+  const addresses = [...'abcdef'].map((name) => `${name}@together.example`);
+  await Promise.all(addresses.map((address) => addDestination({ channel: 'email', address })));
+  expect(
+    app.runtime.desk.destinations
+      .describe()
+      .destinations.map(({ address }) => address)
+      .sort(),
+  ).toEqual(addresses);
+});

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { apply, fold } from '@/lib/agent/state';
+import { apply, fold } from '@/lib/agent/fold';
 import { excerpt, MAX_SUMMARY_LENGTH } from '@/lib/memory/summarise';
 import { route } from '@/lib/models/quoting/route';
 import { runtimeFault } from '@/lib/protocol/runtime-fault';

@@ -30,22 +30,15 @@ export type StoredMailServer = z.infer<typeof storedMailServer>;
 export function createDestinations({ preferences, vault }: Platform) {
   const stored = preferences.define('notifications', z.object({ list: z.array(storedDestination).default([]) }));
   const mail = preferences.define('mail', z.object({ server: storedMailServer.nullable().default(null) }));
-  let lastChange: Promise<unknown> = Promise.resolve();
 
-  /** Changes take turns, each starting from what is in the database. */
-  function change(next: (list: StoredDestination[]) => StoredDestination[]) {
-    const done = lastChange.then(async () => {
-      await preferences.refresh();
-      await stored.set({ list: next(stored.get().list) });
-    });
-    lastChange = done.catch(() => {});
-    return done;
+  async function change(next: (list: StoredDestination[]) => StoredDestination[]) {
+    await stored.update(({ list }) => ({ list: next(list) }));
   }
 
   const find = (id: string) => stored.get().list.find((one) => one.id === id);
 
-  function get(id: string): StoredDestination {
-    const found = find(id);
+  function get(id: string, list = stored.get().list): StoredDestination {
+    const found = list.find((one) => one.id === id);
     if (!found) throw notFound('destination');
     return found;
   }
@@ -77,9 +70,9 @@ export function createDestinations({ preferences, vault }: Platform) {
     },
 
     update: (id: string, changes: Partial<Pick<Destination, 'events' | 'enabled'>>) =>
-      change((list) => list.with(list.indexOf(get(id)), { ...get(id), ...changes })),
+      change((list) => list.with(list.indexOf(get(id, list)), { ...get(id, list), ...changes })),
 
-    remove: (id: string) => change((list) => list.toSpliced(list.indexOf(get(id)), 1)),
+    remove: (id: string) => change((list) => list.toSpliced(list.indexOf(get(id, list)), 1)),
 
     async setMailServer(input: MailServerChange | null) {
       if (!input) return void (await mail.set({ server: null }));

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Db, isOutage } from '@/db/client';
-import { apply, type Call, fold, type RunState } from '@/lib/agent/state';
+import { apply, fold } from '@/lib/agent/fold';
+import type { Call, RunState } from '@/lib/agent/state';
 import { storableJson } from '@/lib/platform/text';
 import type { NewEvent, RunEvent } from '@/lib/protocol/events';
 import { type Created, type Journal, LeaseLost, stamp } from '../journal';
