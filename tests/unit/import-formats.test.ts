@@ -40,6 +40,7 @@ describe('Markdown and text', () => {
       '[Help](https://a.example) {{ name }}',
     ],
     ['<ul role="tablist"><li><a>Web</a></li></ul>\n<div class="tab">\nOpen <b>it</b>.\n</div>', 'Open it.'],
+    ['## Returns{#returns}\n\nSee [Help](/a){.wide}.', '## Returns\n\nSee [Help](/a).'],
     ['Go to <your-domain> as <Name>.<script>steal()</script>', 'Go to <your-domain> as <Name>.'],
     ['| a<br>b | c |\n\nd<br/>e', '| a b | c |\n\nd\ne'],
     ['<table><tr><td>Plan<td>Fee<tr><td>Pro<td>$5</table>', '| Plan | Fee |\n| - | - |\n| Pro | $5 |'],

@@ -60,6 +60,11 @@ describe('quoting', () => {
     expect(text).not.toContain('cheque');
   });
 
+  it('quotes what follows a label, not the label', async () => {
+    const passages = [passage('TL;DR\\\n\\\nContact your bank.', { title: 'Missing deposit' })];
+    expect((await reply('My deposit is missing', { passages })).text).toMatch(/:\n\n> Contact your bank\. \[1\]$/);
+  });
+
   it('quotes a list of steps whole', async () => {
     const passages = [
       passage('To pair the speaker:\n\n1. Hold the button.\n2. Open Bluetooth.\n3. Choose Boom.\n\nEnjoy.'),
@@ -98,7 +103,7 @@ describe('quoting', () => {
       ['Before you start', 'You can pair the speaker after pairing mode is on. To pair the speaker, do as follows:'],
       ['On a phone', 'To connect:\n\nKeep it near.\n\n1. Open Settings.\n\n   A list shows.\n2. Tap Boom.'],
       ['Waiting', 'The light blinks for about 2 minutes.'],
-      ['', 'This article explains speaker pairing.\n\nSpeaker pairing is a link to a phone.'],
+      ['', 'Learn about speaker pairing.\n\nSpeaker pairing is a link to a phone.'],
     );
     expect((await reply(message, { passages })).text).toMatch(expected);
   });

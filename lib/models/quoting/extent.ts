@@ -1,12 +1,13 @@
 import { introduces, isItem, leadsIn, type Sentence } from './sentences';
 
-/** In UTF-8, where a Chinese character counts three. Steps are worth a whole passage, since half of them are no use. */
-const LENGTH = { least: 110, prose: 380, bullets: 700, steps: 1300 };
+/** In UTF-8. Steps are worth a whole passage, since half of them are no use. */
+const LENGTH = { least: 110, prose: 380, bullets: 700, list: 810, steps: 1300 };
+const SENTENCES_BETWEEN_STEPS = 12;
 const REFERS_BACK = /^(?:It|They|This|These|That|Otherwise|However|But|If (?:so|not))\b|^(?:但|否则|该|其|这)/;
 const TABLE_RULE = /^[|\s:-]+$/;
 
 const lengthOf = (sentences: Sentence[], from: number, to: number) =>
-  sentences.slice(from, to + 1).reduce((sum, { gap, text }) => sum + gap.length + Buffer.byteLength(text), 0);
+  (sentences[to]?.end ?? 0) - (sentences[from - 1]?.end ?? 0);
 
 /** The sentences to quote so that the one at `at` makes sense: its paragraph, its list or its table's header. */
 export function extentOf(sentences: Sentence[], at: number): Sentence[] {
@@ -46,29 +47,32 @@ function openingOf(sentences: Sentence[], at: number): number {
 }
 
 function endOf(sentences: Sentence[], first: number, start: number): number {
+  let hasSteps = sentences[start]?.kind === 'step';
+  let awaitsSteps = hasSteps || sentences.slice(first, start).some(leadsIn);
   for (let last = start; ; last++) {
     const [current, next] = [sentences[last], sentences[last + 1]];
     if (!current || !next) return last;
-    const announced = leadsIn(current) || introduces(current) || (isItem(current) && /[:：]$/.test(current.text));
+    hasSteps ||= current.kind === 'step';
+    awaitsSteps ||= hasSteps || leadsIn(current);
     // Authors put a note between a lead-in and its steps, and a picture's caption between two steps.
-    const awaitsSteps = sentences.slice(first, last + 1).some((one) => leadsIn(one) || one.kind === 'step');
-    const step = awaitsSteps ? nextStep(sentences, first, last) : -1;
-    if (step > 0 && lengthOf(sentences, first, step) <= LENGTH.steps) {
+    const step = awaitsSteps ? nextStep(sentences, last, hasSteps) : undefined;
+    if (step && lengthOf(sentences, first, step) <= LENGTH.steps) {
       last = step - 1;
       continue;
     }
+    const announced = leadsIn(current) || introduces(current) || (isItem(current) && /[:：]$/.test(current.text));
     const listGoesOn = next.kind !== 'prose' && (next.kind === current.kind || announced || next.kind === 'step');
     if (!announced && !listGoesOn && (next.gap === '\n\n' || (next.gap !== '' && introduces(next)))) return last;
     const isLong = announced || listGoesOn || leadsIn(next) || lengthOf(sentences, first, last) < LENGTH.least;
-    const limit = next.kind === 'step' ? LENGTH.steps : isLong ? LENGTH.bullets + LENGTH.least : LENGTH.prose;
+    const limit = next.kind === 'step' ? LENGTH.steps : isLong ? LENGTH.list : LENGTH.prose;
     if (lengthOf(sentences, first, last + 1) > limit) return last;
   }
 }
 
-/** Where the quote's steps go on after `last`, unless another list or another lead-in starts first. */
-function nextStep(sentences: Sentence[], first: number, last: number): number {
-  const index = sentences.findIndex((one, at) => at > last && (one.kind === 'step' || leadsIn(one)));
-  const found = sentences[index];
-  const begun = sentences.slice(first, last + 1).some(({ kind }) => kind === 'step');
-  return found?.kind === 'step' && !(begun && Number.parseInt(found.text, 10) === 1) ? index : -1;
+/** Where the steps begin or go on shortly after `last`, unless another lead-in or another list comes first. */
+function nextStep(sentences: Sentence[], last: number, hasSteps: boolean): number | undefined {
+  const ahead = sentences.slice(last + 1, last + 1 + SENTENCES_BETWEEN_STEPS);
+  const found = ahead.find((one) => one.kind === 'step' || leadsIn(one));
+  if (found?.kind !== 'step' || (hasSteps && Number.parseInt(found.text, 10) === 1)) return undefined;
+  return last + 1 + ahead.indexOf(found);
 }

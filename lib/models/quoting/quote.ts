@@ -29,7 +29,7 @@ const WEIGHT = {
   overview: 0.5,
   sideTopic: 0.15,
   alreadySaid: 0.15,
-  saysNothing: 0.5,
+  saysNothing: 0.9,
 };
 /** A word counts in full in the sentence itself. One in a heading holds for every sentence below it. */
 const PRESENCE = { heading: 0.8, later: 0.6 };
@@ -38,7 +38,7 @@ const FULL_PASSAGE = 700;
 
 const HEADLESS_ROWS = /^\|(?!.*\n[| :-]+\n)/;
 const ABOUT_THE_ARTICLE =
-  /^(?:in )?(?:this (?:article|guide|page|section)|the following sections?)\b|^本文|^以下是.*。$/i;
+  /^(?:in )?(?:this (?:article|guide|page|section)|the following sections?|learn (?:how|about|what))\b|^本文|^以下是.*。$/i;
 
 /** A quote for each place in the passages where an answer could start, best first. */
 export function findQuotes({ message, history, passages }: Situation): Quote[] {
@@ -77,7 +77,10 @@ export function findQuotes({ message, history, passages }: Situation): Quote[] {
           return rest.some((later) => later?.has(term)) ? PRESENCE.later : 0;
         };
         const text = render(chosen);
-        const saysNothing = chosen.every(introduces) || leadsIn(chosen.at(-1)) || ABOUT_THE_ARTICLE.test(text);
+        const saysNothing =
+          chosen.every(introduces) ||
+          leadsIn(chosen.at(-1)) ||
+          (ABOUT_THE_ARTICLE.test(text) && !chosen.some(({ kind }) => kind === 'step'));
         const score =
           coverage(presence) +
           standing +

@@ -4,12 +4,15 @@ export interface Sentence {
   /** What comes between the previous one and this: nothing within a line, or the break that starts its line. */
   gap: '' | '\n' | '\n\n';
   kind: 'prose' | 'step' | 'bullet' | 'row' | 'code';
+  /** The length of the passage up to its end, in UTF-8, where a Chinese character counts three. */
+  end: number;
 }
 
 const STEP = /^(?:\d{1,2}(?:\\?[.)]\s|、)|[（(][一二三四五六七八九十\d]+[）)])/;
 const BULLET = /^[-*+•]\s/;
 const FENCE = /^(?:```|~~~)/;
 const CUT = /(?<=[.!?]["'”’)*]*\s)(?=[\s"“*]*[\p{Lu}\p{sc=Han}])|(?<=[。！？](?:[”’」）]|\*\*)?)(?![”’」）]|\*\*)/u;
+const ENDING = /[.!。！:：;；][^\p{L}\p{N}]{0,3}$/u;
 const NO_ENDING = /(?:^|[\s(])(?:\d{1,2}|[A-Z]|e\.g|i\.e|U\.S|No|Mrs?|Ms|Dr|St|vs)\.\s*$/;
 
 /** Takes out what would mislead or break in a chat: pictures, links that lead nowhere from there, and footnote marks. */
@@ -48,7 +51,7 @@ export function sentencesOf(markdown: string): Sentence[] {
         const mayGoOn = last && gap === '\n' && kind === 'prose' && last.kind !== 'row';
         if (last && gap === '' && NO_ENDING.test(last.text)) last.text += text;
         else if (mayGoOn && isWrapped(last.text, text)) last.text += ` ${text}`;
-        else sentences.push({ text, gap, kind });
+        else sentences.push({ text, gap, kind, end: 0 });
         gap = '';
       }
     }
@@ -56,7 +59,13 @@ export function sentencesOf(markdown: string): Sentence[] {
     gap = '\n';
   }
   // A passage that was cut inside a block of code has only one of its fences.
-  return inCode ? sentencesOf(markdown.replace(/```|~~~/g, '')) : sentences;
+  if (inCode) return sentencesOf(markdown.replace(/```|~~~/g, ''));
+  let end = 0;
+  for (const sentence of sentences) {
+    end += Buffer.byteLength(sentence.gap + sentence.text);
+    sentence.end = end;
+  }
+  return sentences;
 }
 
 /** A line that was broken for its width, as in a PDF or a text file. */
@@ -69,9 +78,7 @@ export const leadsIn = (sentence?: Sentence) => sentence?.kind === 'prose' && /[
 
 /** A question or a bare title. The answer is what follows it. */
 export function introduces({ text, kind }: Sentence): boolean {
-  return (
-    kind === 'prose' && (/[?？][*\s]*$/.test(text) || (text.length < 90 && !/[.!。！:：;；]/.test(text.slice(-4))))
-  );
+  return kind === 'prose' && (/[?？][*\s]*$/.test(text) || (text.length < 90 && !ENDING.test(text)));
 }
 
 export const render = (sentences: Sentence[]) =>

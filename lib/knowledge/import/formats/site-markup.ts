@@ -10,7 +10,7 @@ const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) =>
 const TEMPLATE_TAG = anyOf(
   /\{%[^\n]{0,500}?%\}|\{\{[<%][^}\n]{0,500}\}\}/,
   /\{\{ *(?:(?:site|page)\.[\w.]+ *|[\w.]+ *\|[^}\n]{0,200})\}\}/,
-  /\{:[^}\n]{1,200}\}|^ *:::+ ?\w*|^import .+ from ['"].+$/,
+  /\{:[^}\n]{1,200}\}|\{[#.][\w-]{1,200}\}|^ *:::+ ?\w*|^import .+ from ['"].+$/,
 );
 const SHOWS_TEMPLATE = /\{%-? *end\w|^\{%.*%\}$|<\/[A-Z][a-z]\w*>|^:::$/m;
 
