@@ -84,7 +84,13 @@ function outcomeOf(state: RunState, ending: Ending, handOverNotice: string): Out
   const { text, citations = [] } = ending;
   const needsHuman = ending.kind === 'handed_off' || state.handOver !== undefined;
   const kind = needsHuman && ending.kind === 'refused' ? 'handed_off' : ending.kind;
-  if (state.silenced) return { kind: 'handed_off', text: '', citations: [], needs_human: true };
+  if (state.silenced) {
+    // The agent says no more, but the customer still needs the number of a ticket that staff have approved.
+    const done = resultsOf(state).flatMap(
+      ({ writes, status, notice }) => (writes && status === 'completed' && notice) || [],
+    );
+    return { kind: 'handed_off', text: done.join('\n\n'), citations: [], needs_human: true };
+  }
   // A refusal offers a person, which makes no sense when one is already coming.
   const said = kind === ending.kind ? text : '';
   const parts = [

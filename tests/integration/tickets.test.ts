@@ -36,3 +36,11 @@ test("a change of status reaches the ticket's owner, and nobody else", async () 
   expect((await customer.ask(question)).outcome.text).toMatch(/resolved/i);
   expect((await app.visitor().ask(question)).outcome.text).not.toMatch(/resolved|kettle/i);
 });
+
+test("a ticket approved after staff took over leaves its number in the run's outcome, and nothing else", async () => {
+  const run = await customer.ask('Open a ticket: the lid is cracked', { until: 'approval.requested' });
+  await app.admin.post(`/api/conversations/${run.conversation_id}/replies`, { text: 'I am on it.' });
+  await app.admin.decide('approve', run.id);
+  const ending = (await customer.events(run.id)).at(-1);
+  expect(ending).toMatchObject({ stop_reason: 'taken_over', outcome: { text: 'Ticket T-1004 has been created.' } });
+});
