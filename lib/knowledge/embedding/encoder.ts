@@ -14,6 +14,8 @@ const THREADS = Math.min(4, Math.max(1, Math.floor(availableParallelism() / 2)))
 
 /** The native runtime is an optional package, and has no build for some platforms. WebAssembly runs anywhere, slower. */
 async function loadRuntime(): Promise<Runtime> {
+  // ONNX Runtime reports its use to Microsoft, and writes a device id, unless this is set before it loads.
+  process.env.ORT_DISABLE_TELEMETRY = '1';
   const native = 'onnxruntime-node';
   const runtime: Runtime = await import(native).catch(() => import('onnxruntime-web'));
   runtime.env.wasm.numThreads = THREADS;
