@@ -367,6 +367,7 @@ CREATE TABLE "audit_entries" (
 CREATE TABLE "instances" (
 	"id" text PRIMARY KEY NOT NULL,
 	"pool_id" text,
+	"key_ids" text DEFAULT '' NOT NULL,
 	"seen_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint

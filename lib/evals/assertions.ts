@@ -6,7 +6,7 @@ import { isRefusal } from './scores';
 const fold = (text: string) => text.normalize('NFKC').toLowerCase().replace(/[*`]/g, '').replace(/\s+/g, ' ');
 
 /** A number matches only as a whole, so "30" is not found in "300" or "4.30". */
-export function mentions(text: string, phrase: string): boolean {
+function mentions(text: string, phrase: string): boolean {
   const wanted = fold(phrase);
   const before = /^\d/.test(wanted) ? String.raw`(?<!\d[.,]?)` : '';
   const after = /\d$/.test(wanted) ? String.raw`(?![.,]?\d)` : '';

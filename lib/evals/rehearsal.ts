@@ -26,7 +26,7 @@ function recordedResult(events: RunEvent[], tool: string, input: unknown) {
   return call?.ending ?? undefined;
 }
 
-export function changeBetween(before: Reply, after: Reply): ReplyChange {
+function changeBetween(before: Reply, after: Reply): ReplyChange {
   const answers = (reply: Reply) => reply.kind !== null && !isRefusal(reply);
   if (answers(before) !== answers(after)) return answers(after) ? 'now_answered' : 'now_refused';
   const gist = ({ text, needs_human, cited, calls }: Reply) =>

@@ -1,8 +1,7 @@
 import type { CaseResult, Reply, Scores } from '@/lib/protocol/api/evals';
 import type { EvalCase } from '@/lib/protocol/eval-case';
 
-export const share = (outcomes: boolean[]) =>
-  outcomes.length > 0 ? outcomes.filter(Boolean).length / outcomes.length : null;
+const share = (outcomes: boolean[]) => (outcomes.length > 0 ? outcomes.filter(Boolean).length / outcomes.length : null);
 
 export const total = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
 

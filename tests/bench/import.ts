@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { zipOf } from '../support/documents';
 import { importFiles, jsonLines } from '../support/imports';
 import { startProduct } from '../support/product';
+import { quantile } from './retrieval-sets';
 
 const [folder, kind = 'embedded', form = 'jsonl'] = process.argv.slice(2);
 const rowsOf = (name) =>
@@ -16,7 +17,6 @@ const rowsOf = (name) =>
 const corpus = rowsOf('corpus.jsonl');
 const questions = rowsOf('dev.jsonl').map((row) => row.question);
 
-const quantile = (values, share) => Math.round(values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1]);
 const megabytes = (pid, field) =>
   Math.round(Number(readFileSync(`/proc/${pid}/status`, 'utf8').match(new RegExp(`${field}:\\s+(\\d+)`))[1]) / 1024);
 

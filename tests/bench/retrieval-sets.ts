@@ -37,4 +37,4 @@ export async function untilEmbedded(admin) {
 export const percent = (rows, test) => Number(((100 * rows.filter(test).length) / rows.length).toFixed(1));
 
 export const quantile = (values: number[], share: number) =>
-  Number(values.toSorted((a, b) => a - b)[Math.floor(share * values.length)].toFixed(1));
+  Number(values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1].toFixed(1));

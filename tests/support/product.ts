@@ -8,7 +8,7 @@ import { createTestDatabase } from './database';
 const fromSource = process.env.VOUCH_TEST_DEV === '1';
 
 /** Node's arguments for the `vouch` command: the build, or the source when VOUCH_TEST_DEV is 1. */
-export const vouchCommand = fromSource
+const vouchCommand = fromSource
   ? ['--import', 'tsx', join(packageRoot, 'lib/cli/main.ts')]
   : [join(packageRoot, 'bin/vouch.mjs')];
 

@@ -48,7 +48,7 @@ export const play = (lab: Lab, skill: SkillVersion, entries: SuiteCase[], signal
   });
 
 /** Every other one of the failing cases and of the passing ones, in an order that nobody chooses. */
-export function halfOf(played: Played[]): Played[] {
+function halfOf(played: Played[]): Played[] {
   const shuffled = played.toSorted((a, b) => sha256(a.entry.case.id).localeCompare(sha256(b.entry.case.id)));
   return (['failed', 'passed'] as const).flatMap((status) =>
     shuffled.filter(({ result }) => result.status === status).filter((_, index) => index % 2 === 0),

@@ -15,7 +15,7 @@ export const feedback = z.object({
 export type Feedback = z.infer<typeof feedback>;
 
 /** A customer's message and the agent's reply. Its id is the run's; follow the run while it is unfinished. */
-export const turnEntry = z.object({
+const turnEntry = z.object({
   type: z.literal('turn'),
   id: z.string(),
   at: z.string(),

@@ -10,7 +10,7 @@ export const notificationType = z.enum([
 ]);
 export type NotificationType = z.infer<typeof notificationType>;
 
-export const deliveryChannel = z.enum(['webhook', 'email']);
+const deliveryChannel = z.enum(['webhook', 'email']);
 const events = z.array(notificationType).min(1).max(20);
 
 export const destination = z.object({

@@ -17,7 +17,7 @@ export const reply = z.object({
 });
 export type Reply = z.infer<typeof reply>;
 
-export const turnResult = reply.extend({
+const turnResult = reply.extend({
   message: z.string(),
   /** The first five articles that retrieval ranked, before the gate. */
   retrieved: z.array(z.string()),

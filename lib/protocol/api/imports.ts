@@ -79,7 +79,7 @@ export const knowledgeImport = z.object({
 });
 export type KnowledgeImport = z.infer<typeof knowledgeImport>;
 
-export const importFileStatus = z.enum(['pending', 'imported', 'skipped', 'failed']);
+const importFileStatus = z.enum(['pending', 'imported', 'skipped', 'failed']);
 
 export const importFile = z.object({
   id: z.number(),

@@ -7,7 +7,7 @@ const MAX_SCHEMA_LENGTH = 50_000;
 
 const argumentName = z.string().min(1).max(100);
 
-export const inputSchema = z
+const inputSchema = z
   .looseObject({
     type: z.literal('object', 'It must be a JSON Schema whose type is "object".'),
     properties: z.record(z.string(), z.unknown()).optional(),

@@ -1,1 +1,0 @@
-ALTER TABLE "instances" ADD COLUMN "key_ids" text DEFAULT '' NOT NULL;
