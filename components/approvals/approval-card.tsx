@@ -35,15 +35,20 @@ export function ApprovalCard({ approval, context }: { approval: Approval; contex
             <p className="font-semibold text-[15px]">{title}</p>
             <Badge tone={statusTones[approval.status]}>{formatName(approval.status)}</Badge>
           </div>
-          <p className="mt-0.5 text-muted text-xs">
-            Proposed <RelativeTime time={approval.created_at} />
-            {pending && (
-              <>
-                {' · expires '}
-                <RelativeTime time={approval.expires_at} />
-              </>
-            )}
-            {approval.decided_by && ` · decided by ${approval.decided_by}`}
+          <p className="mt-0.5 flex flex-wrap gap-x-3 text-muted text-xs">
+            <span>
+              Proposed <RelativeTime time={approval.created_at} />
+              {pending && (
+                <>
+                  {' · expires '}
+                  <RelativeTime time={approval.expires_at} />
+                </>
+              )}
+              {approval.decided_by && ` · decided by ${approval.decided_by}`}
+            </span>
+            <Link href={`/console/runs/${approval.run_id}`} className="link">
+              Open the run
+            </Link>
           </p>
         </div>
         <div className="rounded-lg bg-subtle/70 px-3 py-2.5">
@@ -62,12 +67,7 @@ export function ApprovalCard({ approval, context }: { approval: Approval; contex
           }}
         />
         {approval.note && <p className="whitespace-pre-wrap border-l-2 pl-3">{approval.note}</p>}
-        <Actions className="mt-auto">
-          <Link href={`/console/runs/${approval.run_id}`} className="link mr-auto text-xs">
-            Open the run
-          </Link>
-          {pending && <Decision approval={approval} />}
-        </Actions>
+        {pending && <Decision approval={approval} />}
       </div>
       {context && <div className="min-w-0 p-4 max-md:border-t md:border-l">{context}</div>}
     </Card>
@@ -83,7 +83,7 @@ function Decision({ approval: { id, digest } }: { approval: Approval }) {
   });
   const params = { id };
   return (
-    <div className="flex gap-2">
+    <Actions className="mt-auto">
       <Dialog
         title="Reject this action?"
         description="Nothing is done, and the customer is told that it was not approved."
@@ -122,6 +122,6 @@ function Decision({ approval: { id, digest } }: { approval: Approval }) {
       >
         Approve
       </Button>
-    </div>
+    </Actions>
   );
 }

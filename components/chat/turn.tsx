@@ -58,7 +58,7 @@ export function Turn({ turn, conversation, followed, latest, onStop }: TurnProps
 
   const text = unfinished ? progress.draft : (turn.outcome?.text ?? '');
   const notices = progress.notices.filter((notice) => !text.includes(notice));
-  const working = unfinished && conversation.transcript.state !== 'person';
+  const working = turn.status === 'waiting' || (unfinished && conversation.transcript.state !== 'person');
 
   return (
     <div className="flex flex-col gap-3">

@@ -41,7 +41,7 @@ export function ThreadHeader({ conversation, me, inTurn, onClosed }: Props) {
 
   return (
     <>
-      <div className="flex min-w-0 flex-1 basis-44 items-center gap-2">
+      <div className="flex min-w-0 flex-1 basis-44 md:basis-24 items-center gap-2">
         <h2 className="truncate font-semibold">{customerName(owner, email)}</h2>
         {handover && !open && <HandoverBadge handover={handover} />}
       </div>

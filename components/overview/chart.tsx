@@ -15,7 +15,7 @@ const colours: Partial<Record<FigureName, string>> = {
 };
 const colourOf = (figure: FigureName) => colours[figure] ?? 'bg-accent/85';
 
-export interface ChartProps {
+interface ChartProps {
   title: string;
   note: string;
   /** Stacked from the bottom up. They share a unit. */

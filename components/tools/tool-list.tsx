@@ -32,11 +32,11 @@ export function SwitchButton({
 }
 
 const columns: Column<ToolSummary>[] = [
-  { header: 'Name', cell: ({ name }) => <span className="wrap-anywhere block font-medium md:w-44">{name}</span> },
+  { header: 'Name', cell: ({ name }) => <span className="wrap-anywhere block font-medium md:w-40">{name}</span> },
   { header: 'What it does', cell: ({ description }) => description, grow: true, wide: true, className: 'text-muted' },
-  { header: 'Effect', cell: ({ effect }) => effectLabels[effect], wide: true, className: 'min-w-48' },
+  { header: 'Effect', cell: ({ effect }) => effectLabels[effect], wide: true, className: 'min-w-44' },
   { header: 'Approval', cell: ({ approval }) => approvalLabels[approval], wide: true, className: 'min-w-32' },
-  { header: 'Status', cell: ({ status }) => <ToolBadge status={status} />, className: 'md:min-w-34' },
+  { header: 'Status', cell: ({ status }) => <ToolBadge status={status} />, className: 'md:min-w-20' },
 ];
 
 const switches: Column<ToolSummary> = {

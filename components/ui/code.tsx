@@ -6,8 +6,7 @@ import { Button } from './button';
 import { cn } from './cn';
 import { toast } from './toast';
 
-/** Copies `text`. It is an icon alone unless `children` give it a caption. */
-export function CopyButton({ text, label = 'Copy', children }: { text: string; label?: string; children?: string }) {
+function CopyButton({ text }: { text: string }) {
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     if (!copied) return;
@@ -24,17 +23,7 @@ export function CopyButton({ text, label = 'Copy', children }: { text: string; l
     }
   }
 
-  return (
-    <Button
-      size="sm"
-      variant={children ? 'secondary' : 'ghost'}
-      icon={copied ? Check : Copy}
-      aria-label={children ? undefined : label}
-      onClick={copy}
-    >
-      {children}
-    </Button>
-  );
+  return <Button size="sm" variant="ghost" icon={copied ? Check : Copy} aria-label="Copy" onClick={copy} />;
 }
 
 /** Monospaced text that wraps, with a button to copy it. */

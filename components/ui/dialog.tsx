@@ -26,6 +26,8 @@ export function Dialog({ title, description, open, onOpenChange, trigger, wide, 
         <RadixDialog.Overlay className="fixed inset-0 z-40 flex items-start justify-center overflow-y-auto bg-black/45 p-4 sm:pt-[12vh]">
           <RadixDialog.Content
             {...(description ? {} : { 'aria-describedby': undefined })}
+            // A stray click must not throw away a form, or a secret that is shown only once.
+            onInteractOutside={(event) => event.preventDefault()}
             className={cn(
               'relative flex w-full min-w-0 flex-col gap-4 rounded-xl border bg-surface p-5 shadow-overlay outline-none',
               wide ? 'max-w-3xl' : 'max-w-md',

@@ -50,7 +50,13 @@ function render(token: MarkedToken, text: RenderText): ReactNode {
       return createElement(token.type, null, renderAll(token.tokens, text));
     case 'list': {
       const items = inOrder(token.items.map((item) => createElement('li', null, renderAll(item.tokens, text))));
-      return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
+      return token.ordered ? (
+        <ol dir="auto" start={Number(token.start)}>
+          {items}
+        </ol>
+      ) : (
+        <ul dir="auto">{items}</ul>
+      );
     }
     case 'table':
       return renderTable(token, text);

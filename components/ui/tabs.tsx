@@ -6,7 +6,7 @@ import { Tabs as RadixTabs } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { cn } from './cn';
 
-const strip = 'flex shrink-0 gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-border)]';
+const strip = 'flex shrink-0 gap-4 sm:gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-border)]';
 const tab = cn(
   'flex h-9 shrink-0 items-center gap-1.5 whitespace-nowrap border-transparent border-b-2 font-medium text-muted',
   'hover:text-foreground focus-visible:-outline-offset-2',

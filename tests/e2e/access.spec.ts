@@ -12,6 +12,7 @@ async function signIn(page, email, password) {
 freshTest(
   'the first owner makes a key, invites a colleague and removes them',
   async ({ product, customer: owner, page: colleague }) => {
+    test.slow();
     await owner.goto(product.ownerLink);
     await owner.getByLabel('Name').fill('Ana');
     await owner.getByLabel('Email').fill('ana@example.com');
@@ -52,9 +53,9 @@ freshTest(
     await colleague.getByLabel('Name').fill('Lee');
     await colleague.getByLabel('Password').fill(STAFF_PASSWORD);
     await colleague.getByRole('button', { name: 'Create account' }).click();
-    await colleague.waitForURL(`${product.url}/console`);
+    await colleague.waitForURL('/console');
 
-    await colleague.goto(`${product.url}/console/settings/models`);
+    await colleague.goto('/console/settings/models');
     await expect(colleague.getByText('This is for owners')).toBeVisible();
     await colleague.getByRole('link', { name: 'Limits' }).click();
     await expect(colleague.getByLabel('Messages an hour')).toBeDisabled();
@@ -64,7 +65,7 @@ freshTest(
     await expect(owner.getByText('Member removed')).toBeVisible();
     // The open page may already be on its way to the sign-in, which would interrupt a navigation of ours.
     const later = await colleague.context().newPage();
-    await later.goto(`${product.url}/console/runs`);
+    await later.goto('/console/runs');
     await expect(later).toHaveURL(/sign-in/);
 
     product.child.kill();

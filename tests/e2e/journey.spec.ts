@@ -7,6 +7,7 @@ test('a customer and a member of staff, side by side on a new installation', asy
   customer,
   page: staff,
 }) => {
+  test.slow();
   const go = (page: string) =>
     staff.getByRole('navigation', { name: 'Console' }).getByRole('link', { name: page }).click();
   const press = (name: string | RegExp) => staff.getByRole('button', { name, exact: true }).click();

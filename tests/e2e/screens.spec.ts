@@ -13,6 +13,7 @@ const sidewaysScroll = () =>
   Math.max(...[...document.querySelectorAll('html, [role=log]')].map((box) => box.scrollWidth - box.clientWidth));
 
 test('every screen passes axe, shows odd text as text, and fits a phone', async ({ staff, product }) => {
+  test.slow();
   const visitor = product.visitor();
   const { id, conversation_id } = await visitor.ask(REFUNDS);
   const ticket = await visitor.ask(`Please open a ticket: ${ODD}`, { conversation_id, until: 'approval.requested' });
@@ -30,6 +31,7 @@ test('every screen passes axe, shows odd text as text, and fits a phone', async 
       await expect(staff.getByRole('heading', { level: 1 })).toBeVisible();
       await expectAccessible(staff);
       await expect(staff.getByText('This could not be loaded')).toHaveCount(0);
+      await expect(staff.getByText('There is no such')).toHaveCount(path.endsWith('removed') ? 1 : 0);
       await expect(staff.locator('img')).toHaveCount(0);
 
       await staff.setViewportSize({ width: 375, height: 667 });

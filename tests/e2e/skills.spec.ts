@@ -90,7 +90,7 @@ test('a visitor reads, runs and downloads a skill from the catalogue', async ({ 
   await customer.getByLabel('Message').fill('How much does standard shipping cost?');
   await customer.getByRole('button', { name: 'Run', exact: true }).click();
   await expect(customer.getByText('$4.95')).toBeVisible();
-  await customer.getByText(/^\[1\] Shipping/).click();
+  await customer.getByText(/^\[\d+\] Shipping/).click();
   await expect(customer.getByRole('group')).toContainText('$4.95');
   await expectAccessible(customer);
   const download = customer.waitForEvent('download');

@@ -55,6 +55,7 @@ export const test = base.extend<Fixtures, ProductOptions & { sharedProduct: Prod
       await use(page);
     }),
   customer: ({ browser, product }, use) => withPage(browser, { baseURL: product.url }, use),
+  page: ({ browser, product }, use) => withPage(browser, { baseURL: product.url }, use),
 });
 
 /** A test with a new installation of its own. */
