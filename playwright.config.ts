@@ -15,7 +15,7 @@ const patience = process.env.VOUCH_TEST_DEV === '1' ? 4 : 1;
 
 export default defineConfig<object, ProductOptions>({
   testDir: 'tests/e2e',
-  workers: 1,
+  workers: 2,
   retries: 0,
   reporter: 'list',
   timeout: 120_000 * patience,

@@ -2,6 +2,7 @@ import { and, desc, eq, gt, isNull, lt, sql } from 'drizzle-orm';
 import type { Db } from '@/db/client';
 import { contacts, deskMessages, handovers, ratings } from '@/db/schema/desk';
 import { conversations, runs } from '@/db/schema/runs';
+import { lockConversation, readConversation } from '@/lib/platform/conversation-row';
 import type { Platform } from '@/lib/platform/platform';
 import { maskSecrets } from '@/lib/policy/masking';
 import { can, ownerOf } from '@/lib/policy/principals';
@@ -9,7 +10,7 @@ import { emailAddress, type Feedback, type PersonRequest, type Transcript } from
 import { type PageQuery, pageOf, pageQuery } from '@/lib/protocol/endpoint';
 import { notFound, Problem } from '@/lib/protocol/errors';
 import type { Principal } from '@/lib/protocol/scopes';
-import { addMessage, excerpt, firstMessage, lockConversation, type RunLog, readConversation } from './conversation';
+import { addMessage, excerpt, firstMessage, type RunLog } from './conversation';
 import { readEntries } from './entries';
 import { findOpenHandover, openHandover } from './handovers';
 import type { Hours } from './hours';
