@@ -61,6 +61,7 @@ class Connection extends EventEmitter {
 export function embeddedPool(client: PGlite): RunnerOptions['pgPool'] {
   const pool = Object.assign(new EventEmitter(), {
     options: { max: Number.POSITIVE_INFINITY },
+    query: (statement: Statement, values?: unknown[]) => new Connection(client).query(statement, values),
     async connect(callback?: (error: undefined, connection: Connection, release: () => void) => void) {
       const connection = new Connection(client);
       await setImmediate();

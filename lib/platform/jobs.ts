@@ -80,7 +80,10 @@ export function createJobs(database: Database, log: Log) {
         pollInterval: 2000,
         noHandleSignals: true,
         gracefulShutdownAbortTimeout: 1,
-        logger: new Logger(() => () => {}),
+        // The queue retries its own faults for ever, so they must be seen. A failed job has been logged already.
+        logger: new Logger(() => (level, message, meta) => {
+          if (level === 'error' && !meta?.job) log.warn({ detail: message }, 'The job queue met a fault');
+        }),
       });
       runner.promise.catch((err) => log.error({ err }, 'The job queue stopped'));
       return poolId;
