@@ -1,8 +1,11 @@
+import { sql } from 'drizzle-orm';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { rows } from '@/db/client';
 import { openPlatform } from '@/lib/platform/platform';
 import { readSettings } from '@/lib/platform/settings';
 import { testSettings } from '../support/client';
 import { createTestDatabase } from '../support/database';
+import { startTestRuntime } from '../support/runtime';
 
 test('a scheduled job runs when its minute comes', async () => {
   const database = await createTestDatabase();
@@ -17,4 +20,16 @@ test('a scheduled job runs when its minute comes', async () => {
   vi.setSystemTime(new Date().setSeconds(0, 0) - 100);
   await platform.start().finally(() => vi.useRealTimers());
   await expect.poll(() => ran).toBe(true);
+});
+
+test("each of the product's scheduled jobs runs to its end", async () => {
+  const app = await startTestRuntime();
+  onTestFinished(app.stop);
+  await app.admin.ask('How long does a refund take?');
+  const { db } = app.runtime;
+  const scheduled = sql`graphile_worker._private_known_crontabs`;
+  await expect.poll(() => rows(db, sql`select from ${scheduled} where identifier = 'desk_retention'`)).toHaveLength(1);
+
+  await db.execute(sql`select from ${scheduled}, graphile_worker.add_job(identifier, max_attempts => 1)`);
+  await expect.poll(() => rows(db, sql`select task_identifier, last_error from graphile_worker.jobs`)).toEqual([]);
 });
