@@ -18,6 +18,9 @@ const END_TRANSACTIONS = `select pg_terminate_backend(pid) from pg_stat_activity
 const BURY = `with dead as (delete from instances where id <> $1 and ($2 or seen_at < now() - ${LEASE}) returning pool_id)
   select graphile_worker.force_unlock_workers(array(select pool_id from dead))`;
 
+const LEAVE = `with gone as (delete from instances where id = $1 returning pool_id)
+  select graphile_worker.force_unlock_workers(array(select pool_id from gone))`;
+
 /** One row for each instance, renewed every second, is the lease on all that the instance holds. */
 export function createHeartbeat(database: Database, instanceId: string, keyIds: string[]) {
   let others = 0;
@@ -42,6 +45,6 @@ export function createHeartbeat(database: Database, instanceId: string, keyIds: 
       if (!alone) await database.query(END_TRANSACTIONS, []);
       await database.query(BURY, [instanceId, alone]);
     },
-    leave: () => database.query('delete from instances where id = $1', [instanceId]),
+    leave: () => database.query(LEAVE, [instanceId]),
   };
 }

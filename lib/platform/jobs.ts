@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'drizzle-orm';
 import {
   type CronItem,
@@ -9,8 +10,12 @@ import {
   type TaskList,
   type WorkerEvents,
 } from 'graphile-worker';
-import type { Database, Db } from '@/db/client';
+import { type Database, type Db, isOutage } from '@/db/client';
 import type { Log } from './log';
+
+const RECHECK_MS = 100;
+const STOP_RECHECKS = 5;
+const HELD_JOB = 'select from graphile_worker.jobs where locked_by = $1 limit 1';
 
 export interface JobContext {
   /** From 1. A job that throws, or whose instance dies, runs again until `maxAttempts`. */
@@ -37,6 +42,13 @@ export function createJobs(database: Database, log: Log) {
   const taskList: TaskList = {};
   const cronItems: CronItem[] = [];
   let runner: Runner | undefined;
+  let poolId = '';
+
+  /** The queue does not try again to record how a job ended, and the job would stay locked for four hours. */
+  async function untilDatabaseIsBack(signal: AbortSignal) {
+    const isAway = () => database.query('select', []).then(() => false, isOutage);
+    while (!signal.aborted && (await isAway())) await sleep(RECHECK_MS);
+  }
 
   function define<Payload>(
     name: string,
@@ -49,6 +61,8 @@ export function createJobs(database: Database, log: Log) {
         log.warn({ err, job: name, attempt: job.attempts }, 'A job failed');
         // The queue stores this message, out of erasure's reach.
         throw new Error('See the log.');
+      } finally {
+        await untilDatabaseIsBack(abortSignal);
       }
     };
     return async (db, payload, { runAt, key, queue, maxAttempts = 25 } = {}) => {
@@ -68,9 +82,9 @@ export function createJobs(database: Database, log: Log) {
     /** Resolves to the id under which this instance locks jobs. */
     async start(): Promise<string> {
       const events: WorkerEvents = new EventEmitter();
-      const poolId = new Promise<string>((created) =>
-        events.once('pool:create', ({ workerPool }) => created(workerPool.id)),
-      );
+      events.once('pool:create', ({ workerPool }) => {
+        poolId = workerPool.id;
+      });
       runner = await run({
         ...database.queue,
         events,
@@ -88,6 +102,11 @@ export function createJobs(database: Database, log: Log) {
       runner.promise.catch((err) => log.error({ err }, 'The job queue stopped'));
       return poolId;
     },
-    stop: async () => runner?.stop(),
+    /** The queue stops without awaiting its record of how the last jobs ended. One left locked is freed with the lease. */
+    async stop() {
+      await runner?.stop();
+      const isUnrecorded = async () => (await database.query(HELD_JOB, [poolId])).length > 0;
+      for (let tries = 0; tries < STOP_RECHECKS && (await isUnrecorded()); tries++) await sleep(RECHECK_MS);
+    },
   };
 }

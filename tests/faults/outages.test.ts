@@ -1,5 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'vitest';
+import { openPlatform } from '@/lib/platform/platform';
+import { readSettings } from '@/lib/platform/settings';
+import { testSettings } from '../support/client';
 import {
   ANSWER,
   approvalOf,
@@ -87,3 +90,28 @@ test
     expect(await cluster.settled(waiting)).toMatchObject({ status: 'succeeded', tickets: 1 });
     await checkIdle(cluster.sql);
   });
+
+test
+  .skipIf(!hasPostgres)
+  .concurrent(
+    'a job that fails because the database is away runs again once it is back',
+    async ({ expect, onTestFinished }) => {
+      const postgres = await startOwnPostgres();
+      const platform = await openPlatform(readSettings({ ...testSettings, ...postgres.env }));
+      onTestFinished(() => platform.stop().then(postgres.drop));
+      let attempts = 0;
+      let restarted: Promise<unknown> | undefined;
+      const enqueue = platform.jobs.define('write', async () => {
+        if (++attempts > 1) return;
+        await postgres.crash();
+        restarted = sleep(500).then(postgres.start);
+        await platform.database.query('select', []);
+      });
+      await platform.start();
+      await enqueue(platform.db, {}, { queue: 'one-at-a-time' });
+
+      await until('the job runs again', () => attempts > 1);
+      await restarted;
+      expect(attempts).toBe(2);
+    },
+  );

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { sql } from 'drizzle-orm';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { rows } from '@/db/client';
@@ -20,6 +21,26 @@ test('a scheduled job runs when its minute comes', async () => {
   vi.setSystemTime(new Date().setSeconds(0, 0) - 100);
   await platform.start().finally(() => vi.useRealTimers());
   await expect.poll(() => ran).toBe(true);
+});
+
+test('a job that a stop interrupts is free for the next start', async () => {
+  const database = await createTestDatabase();
+  const open = () => openPlatform(readSettings({ ...testSettings, ...database.env }));
+  const first = await open();
+  let isWorking = false;
+  const enqueue = first.jobs.define('long', async (_payload, { signal }) => {
+    isWorking = true;
+    await once(signal, 'abort');
+    signal.throwIfAborted();
+  });
+  await first.start();
+  await enqueue(first.db, {});
+  await expect.poll(() => isWorking).toBe(true);
+  await first.stop();
+
+  const next = await open();
+  onTestFinished(() => next.stop().then(database.drop));
+  expect(await rows(next.db, sql`select locked_by from graphile_worker.jobs`)).toEqual([{ locked_by: null }]);
 });
 
 test("each of the product's scheduled jobs runs to its end", async () => {
