@@ -15,7 +15,7 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 25 } },
-    maxWorkers: 3,
+    maxWorkers: 2,
     projects: [
       suite('unit', 'unit'),
       ...(only === 'server' ? [] : [suite('embedded', 'integration', 'embedded')]),
