@@ -42,7 +42,7 @@ export function createJobs(database: Database, log: Log) {
   const taskList: TaskList = {};
   const cronItems: CronItem[] = [];
   let runner: Runner | undefined;
-  let poolId = '';
+  let poolId: string | null = null;
 
   /** The queue does not try again to record how a job ended, and the job would stay locked for four hours. */
   async function untilDatabaseIsBack(signal: AbortSignal) {
@@ -79,8 +79,9 @@ export function createJobs(database: Database, log: Log) {
       define(name, (_payload, context) => work(context));
       cronItems.push({ task: name, match: pattern, identifier: name, options: { maxAttempts: 3 } });
     },
-    /** Resolves to the id under which this instance locks jobs. */
-    async start(): Promise<string> {
+    /** The id under which this instance locks jobs, once it has started. */
+    poolId: () => poolId,
+    async start() {
       const events: WorkerEvents = new EventEmitter();
       events.once('pool:create', ({ workerPool }) => {
         poolId = workerPool.id;
@@ -100,7 +101,6 @@ export function createJobs(database: Database, log: Log) {
         }),
       });
       runner.promise.catch((err) => log.error({ err }, 'The job queue stopped'));
-      return poolId;
     },
     /** The queue stops without awaiting its record of how the last jobs ended. One left locked is freed with the lease. */
     async stop() {

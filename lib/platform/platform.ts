@@ -47,7 +47,6 @@ export async function openPlatform(settings: Settings) {
   const outbound = createOutbound(settings.VOUCH_ALLOW_INTERNAL);
   const starts: Task[] = [];
   const stops: Task[] = [];
-  let poolId: string | null = null;
 
   /** Repeats a task on every instance, never overlapping itself. It returns the function that ends the repeating. */
   function repeat(ms: number, task: Task) {
@@ -103,11 +102,11 @@ export async function openPlatform(settings: Settings) {
     /** Stop tasks run in reverse order, while the database is still open. */
     onStop: (task: Task) => void stops.push(task),
     async start() {
-      await heartbeat.beat(poolId);
-      stopBeating = repeat(HEARTBEAT_MS, () => heartbeat.beat(poolId));
+      await heartbeat.beat(jobs.poolId());
+      stopBeating = repeat(HEARTBEAT_MS, () => heartbeat.beat(jobs.poolId()));
       for (const task of starts) await task();
-      poolId = await jobs.start();
-      await heartbeat.beat(poolId);
+      await jobs.start();
+      await heartbeat.beat(jobs.poolId());
     },
     async stop() {
       const tasks = [
