@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { withDeadline } from '@/lib/platform/deadline';
 import { FileError } from '@/lib/platform/file-error';
 import { workerUrl } from '@/lib/platform/paths';
 import { importLimits } from '@/lib/protocol/api/imports';
@@ -34,16 +35,16 @@ export function createParser(timeoutMs = importLimits.secondsToRead * 1000) {
     thread ??= new Worker(workerUrl('lib/knowledge/import/parse.worker.ts'), {
       resourceLimits: { maxOldGenerationSizeMb: MEMORY_MB },
     }).on('error', release);
-    const timeout = AbortSignal.timeout(timeoutMs);
+    const signal = withDeadline(stop, timeoutMs);
     try {
       thread.postMessage(file);
-      const [reply] = await once(thread, 'message', { signal: AbortSignal.any([stop, timeout]) });
+      const [reply] = await once(thread, 'message', { signal });
       idle = setTimeout(release, IDLE_MS).unref();
       return reply;
     } catch (cause) {
       await release();
       stop.throwIfAborted();
-      const reason = timeout.aborted
+      const reason = signal.aborted
         ? `took more than ${timeoutMs / 1000} s to read`
         : 'is too complex or damaged to read';
       throw new ParserCrash(`The file ${reason}. Split it, or save it again.`, { cause });
