@@ -78,9 +78,9 @@ export function createVerifier(situation: Situation): Verifier {
     if (falseReport) fail('unperformed_action', falseReport);
 
     asked ||= asksCustomer(words);
-    const emptyPromise = checkPromise(words, evidence);
     if (asked) promise = undefined;
-    else if (emptyPromise) promise ??= { code: 'unperformed_action', sentence: sentence.trim(), message: emptyPromise };
+    const emptyPromise = !asked && !promise && checkPromise(words, evidence);
+    if (emptyPromise) promise = { code: 'unperformed_action', sentence: sentence.trim(), message: emptyPromise };
 
     if (cited.size > 0) uncited = undefined;
     else if (!falseReport) {
